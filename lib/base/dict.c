@@ -1,0 +1,107 @@
+#include "base/dict.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+/* In memory: this head, the value, the key, a NUL. */
+struct head {
+	uint32_t index, key_len;
+};
+
+struct dict_slot {
+	uint64_t hash;
+	void *value;
+};
+
+static const struct head *head_of(const void *value)
+{
+	return (const struct head *)value - 1;
+}
+
+struct str dict_key(const struct dict *dict, const void *value)
+{
+	return (struct str){ (const char *)value + dict->value_size, head_of(value)->key_len };
+}
+
+uint32_t dict_index(const void *value)
+{
+	return head_of(value)->index;
+}
+
+/* The key's slot, or the free one where it belongs. */
+static inline struct dict_slot *probe(const struct dict *dict, struct str key, uint64_t hash)
+{
+	for (size_t at = hash;; at++) {
+		struct dict_slot *slot = &dict->slots[at & (dict->slot_count - 1)];
+
+		if (!slot->value ||
+		    (slot->hash == hash && str_equal(dict_key(dict, slot->value), key)))
+			return slot;
+	}
+}
+
+static void grow(struct dict *dict)
+{
+	size_t count = dict->slot_count * 2 ?: 16;
+	struct dict_slot *slots = xcalloc(count, sizeof *slots);
+
+	for (size_t i = 0; i < dict->slot_count; i++) {
+		if (!dict->slots[i].value)
+			continue;
+		size_t at = dict->slots[i].hash;
+
+		while (slots[at & (count - 1)].value)
+			at++;
+		slots[at & (count - 1)] = dict->slots[i];
+	}
+	free(dict->slots);
+	dict->slots = slots;
+	dict->slot_count = count;
+}
+
+static void *new_value(struct dict *dict, struct str key)
+{
+	struct head *head =
+		arena_alloc(&dict->arena, sizeof *head + dict->value_size + key.len + 1);
+	char *value = memset(head + 1, 0, dict->value_size);
+
+	*head = (struct head){ (uint32_t)dict->values.count, (uint32_t)key.len };
+	if (key.len)
+		memcpy(value + dict->value_size, key.ptr, key.len);
+	value[dict->value_size + key.len] = '\0';
+	array_push(&dict->values, value);
+	return value;
+}
+
+void *dict_find(const struct dict *dict, struct str key)
+{
+	return dict->slots ? probe(dict, key, XXH3_64bits(key.ptr, key.len))->value : NULL;
+}
+
+void *dict_put(struct dict *dict, struct str key, bool *added)
+{
+	if (dict->values.count * 2 >= dict->slot_count)
+		grow(dict);
+	uint64_t hash = XXH3_64bits(key.ptr, key.len);
+	struct dict_slot *slot = probe(dict, key, hash);
+
+	if (added)
+		*added = !slot->value;
+	if (!slot->value)
+		*slot = (struct dict_slot){ hash, new_value(dict, key) };
+	return slot->value;
+}
+
+size_t dict_memory(const struct dict *dict)
+{
+	return dict->arena.size + dict->slot_count * sizeof *dict->slots +
+	       dict->values.capacity * sizeof *dict->values.items;
+}
+
+void dict_free(struct dict *dict)
+{
+	array_free(&dict->values);
+	free(dict->slots);
+	arena_free(&dict->arena);
+	*dict = (struct dict){ .value_size = dict->value_size };
+}
