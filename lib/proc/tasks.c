@@ -1,0 +1,89 @@
+#include "proc/tasks.h"
+
+#include <errno.h>
+
+#include "base/file.h"
+#include "base/num.h"
+
+bool tasks_have(const struct tasks *tasks, pid_t id)
+{
+	array_each(task, tasks)
+		if (*task == id)
+			return true;
+	return false;
+}
+
+static bool parse_id(struct str text, pid_t *id)
+{
+	uint64_t value;
+
+	if (!num_parse_u64(text, &value) || !value || value > INT32_MAX)
+		return false;
+	*id = (pid_t)value;
+	return true;
+}
+
+bool tasks_parse(struct tasks *tasks, struct str list, struct err *err)
+{
+	for (struct str rest = list, item; str_split(&rest, ',', &item);) {
+		/* Blanks separate too, so that "$(pidof x)" and "$(pgrep x)" work. */
+		do {
+			pid_t id;
+
+			if (!parse_id(str_word(&item), &id))
+				return fail(err, EINVAL,
+					    "\"%.*s\" is not a list of ids, such as 812,907",
+					    STR_ARG(list));
+			if (!tasks_have(tasks, id))
+				array_push(tasks, id);
+		} while (str_trim(item).len);
+	}
+	return true;
+}
+
+void tasks_free(struct tasks *tasks)
+{
+	array_free(tasks);
+}
+
+static void list_numbered_entries(struct tasks *out, const char *path)
+{
+	AUTO_CLOSEDIR DIR *dir = opendir(path);
+	pid_t id;
+
+	for (struct dirent *entry; dir && (entry = readdir(dir));)
+		if (parse_id(str_of(entry->d_name), &id))
+			array_push(out, id);
+}
+
+void tasks_list_processes(struct tasks *out)
+{
+	list_numbered_entries(out, "/proc");
+}
+
+void tasks_list_threads(struct tasks *out, pid_t pid)
+{
+	AUTO_FREE char *path = xasprintf("/proc/%d/task", pid);
+
+	list_numbered_entries(out, path);
+}
+
+pid_t tasks_process_of(pid_t tid)
+{
+	SCOPED(buf_free) struct buf status = { 0 };
+	pid_t pid = 0;
+
+	if (file_read(&status, "/proc/%d/status", tid))
+		for (struct str rest = buf_str(&status), line; str_split(&rest, '\n', &line);)
+			if (str_skip(&line, "Tgid:") && parse_id(str_trim(line), &pid))
+				break;
+	return pid;
+}
+
+bool tasks_read_comm(pid_t tid, struct buf *out)
+{
+	if (!file_read(out, "/proc/%d/comm", tid) || !out->len)
+		return false;
+	out->len--; /* the kernel's newline; the name may hold others */
+	return true;
+}

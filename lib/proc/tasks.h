@@ -1,0 +1,24 @@
+/* The processes and threads that exist now, from /proc. */
+#pragma once
+#include <sys/types.h>
+
+#include "base/array.h"
+#include "base/buf.h"
+
+struct tasks {
+	ARRAY(pid_t);
+};
+
+bool tasks_have(const struct tasks *tasks, pid_t id);
+/* Adds the ids in "1,2,3" that are not there yet. */
+bool tasks_parse(struct tasks *tasks, struct str list, struct err *err);
+void tasks_free(struct tasks *tasks);
+
+/* Both append. A process that is gone has no threads. */
+void tasks_list_processes(struct tasks *out);
+void tasks_list_threads(struct tasks *out, pid_t pid);
+
+/* The process of a thread, or 0 if there is no such thread. */
+pid_t tasks_process_of(pid_t tid);
+/* Replaces the contents of out with the thread's name; false if it is gone. */
+bool tasks_read_comm(pid_t tid, struct buf *out);
