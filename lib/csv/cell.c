@@ -1,0 +1,72 @@
+#include "csv/cell.h"
+
+#include <csv.h>
+#include <errno.h>
+
+#include "stream/escape.h"
+
+#define GUARD '\''
+
+static bool needs_guard(struct str bytes)
+{
+	return bytes.len && bytes.ptr[0] && strchr("=+-@'", bytes.ptr[0]);
+}
+
+static bool has_quote_or_line_end(struct str bytes)
+{
+	for (size_t i = 0; i < bytes.len; i++)
+		if (bytes.ptr[i] == CSV_QUOTE || bytes.ptr[i] == CSV_LF || bytes.ptr[i] == CSV_CR)
+			return true;
+	return false;
+}
+
+/* Part of a separator at the end counts too: "a:" before "::" would be cut a byte early. */
+static bool meets_separator(struct str bytes, struct str separator)
+{
+	if (memmem(bytes.ptr, bytes.len, separator.ptr, separator.len))
+		return true;
+	for (size_t len = 1; len < separator.len && len <= bytes.len; len++)
+		if (memcmp(bytes.ptr + bytes.len - len, separator.ptr, len) == 0 &&
+		    memcmp(separator.ptr + len, separator.ptr, separator.len - len) == 0)
+			return true;
+	return false;
+}
+
+void cell_write(struct buf *out, struct str bytes, struct str separator, bool guard)
+{
+	size_t start = out->len;
+
+	if (!bytes.len)
+		return;
+	if (guard && needs_guard(bytes))
+		buf_add_char(out, GUARD);
+	buf_add(out, bytes);
+	size_t len = out->len - start, room = 2 * len + 2;
+	struct str plain = { out->data + start, len };
+
+	if (!has_quote_or_line_end(plain) && !meets_separator(plain, separator))
+		return;
+	char *quoted = buf_reserve(out, room);
+
+	len = csv_write(quoted, room, out->data + start, len);
+	memmove(out->data + start, quoted, len);
+	out->len = start + len;
+}
+
+struct str cell_unguard(struct str cell)
+{
+	if (!cell.len || cell.ptr[0] != GUARD)
+		return cell;
+	struct str rest = { cell.ptr + 1, cell.len - 1 };
+
+	return needs_guard(rest) ? rest : cell;
+}
+
+bool cell_parse_separator(const char *argument, struct buf *separator, struct err *err)
+{
+	escape_decode(separator, str_of(argument));
+	if (!separator->len || has_quote_or_line_end(buf_str(separator)))
+		return fail(err, EINVAL,
+			    "a separator cannot be empty, or hold a double quote or a line end");
+	return true;
+}

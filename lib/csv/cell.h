@@ -1,0 +1,15 @@
+/* One cell of CSV output, quoted as RFC 4180 says, and only where a reader needs it. */
+#pragma once
+#include "base/buf.h"
+
+/* Appends raw bytes as a cell, without the separator that follows it.
+ * With guard, a cell that a spreadsheet would run as a formula gets a ' in front. Callers pass
+ * false for numbers, and for --no-guard. */
+void cell_write(struct buf *out, struct str bytes, struct str separator, bool guard);
+
+/* The cell as it was before the guard. */
+struct str cell_unguard(struct str cell);
+
+/* Reads the argument of an option such as -x, where \t is a TAB, into an empty buf. Fails for a
+ * separator that no reader could tell from quoting or from the end of a row. */
+bool cell_parse_separator(const char *argument, struct buf *separator, struct err *err);
