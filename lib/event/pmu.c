@@ -1,0 +1,120 @@
+#include "event/pmu.h"
+
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+enum { CORE_TYPE_SHIFT = 32 };
+
+static int compare_names(const void *a, const void *b)
+{
+	return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+void names_list(struct names *out, const char *path_format, ...)
+{
+	char path[PATH_MAX];
+	va_list args;
+
+	va_start(args, path_format);
+	vsnprintf(path, sizeof path, path_format, args);
+	va_end(args);
+	AUTO_CLOSEDIR DIR *dir = opendir(path);
+
+	for (struct dirent *entry; dir && (entry = readdir(dir));)
+		if (entry->d_name[0] != '.')
+			array_push(out, xstrdup(entry->d_name));
+	array_sort(out, compare_names);
+}
+
+void names_free(struct names *names)
+{
+	array_each(name, names)
+		free(*name);
+	array_free(names);
+}
+
+static bool is_core(const char *sysfs, const char *pmu)
+{
+	AUTO_FREE char *cpus = xasprintf(PMU_FOLDER "/%s/cpus", sysfs, pmu);
+
+	return strcmp(pmu, "cpu") == 0 || access(cpus, F_OK) == 0;
+}
+
+void pmu_list_cores(const char *sysfs, struct names *out)
+{
+	SCOPED(names_free) struct names all = { 0 };
+
+	names_list(&all, PMU_FOLDER, sysfs);
+	array_each(pmu, &all)
+		if (is_core(sysfs, *pmu))
+			array_push(out, xstrdup(*pmu));
+}
+
+bool pmu_has_core(const char *sysfs)
+{
+	SCOPED(names_free) struct names cores = { 0 };
+
+	pmu_list_cores(sysfs, &cores);
+	return cores.count;
+}
+
+static bool read_cpus(const char *sysfs, const char *pmu, const char *file, struct cpuset *cpus)
+{
+	SCOPED(buf_free) struct buf list = { 0 };
+	struct err empty; /* as it is when all of them are offline */
+
+	if (!file_read(&list, PMU_FOLDER "/%s/%s", sysfs, pmu, file))
+		return false;
+	cpuset_parse(cpus, buf_str(&list), &empty);
+	return true;
+}
+
+static bool is_hybrid(const char *sysfs)
+{
+	SCOPED(names_free) struct names cores = { 0 };
+
+	pmu_list_cores(sysfs, &cores);
+	return cores.count > 1;
+}
+
+struct event_part *pmu_add_part(const char *sysfs, const char *pmu, struct event *event)
+{
+	int64_t type = file_read_integer(-1, PMU_FOLDER "/%s/type", sysfs, pmu);
+
+	if (type < 0)
+		return NULL;
+	struct event_part part = { .attr.type = (uint32_t)type, .pmu = xstrdup(pmu) };
+
+	if (!is_core(sysfs, pmu))
+		part.reach =
+			read_cpus(sysfs, pmu, "cpumask", &part.cpus) ? PART_UNCORE : PART_ANYWHERE;
+	else if (is_hybrid(sysfs) && read_cpus(sysfs, pmu, "cpus", &part.cpus))
+		part.reach = PART_CORE_TYPE;
+	array_push(&event->parts, part);
+	return array_last(&event->parts);
+}
+
+void pmu_add_core_parts(const char *sysfs, uint32_t type, uint64_t config, struct event *event)
+{
+	SCOPED(names_free) struct names cores = { 0 };
+
+	pmu_list_cores(sysfs, &cores);
+	for (size_t i = 0; cores.count > 1 && i < cores.count; i++) {
+		struct event_part *part = pmu_add_part(sysfs, cores.items[i], event);
+
+		if (!part)
+			continue;
+		part->attr.config = config;
+		if (type != PERF_TYPE_RAW) {
+			part->attr.config |= (uint64_t)part->attr.type << CORE_TYPE_SHIFT;
+			part->attr.type = type;
+		}
+	}
+	if (!event->parts.count)
+		array_push(&event->parts,
+			   (struct event_part){ .attr = { .type = type, .config = config } });
+}

@@ -1,0 +1,21 @@
+/* The PMUs that the kernel describes in sysfs, with their formats and named events. */
+#pragma once
+#include "event/event.h"
+
+#define PMU_FOLDER "%s/bus/event_source/devices"
+
+struct names {
+	ARRAY(char *);
+};
+
+/* Appends the entries of the folder at the formatted path, in natural order. */
+void names_list(struct names *out, const char *path_format, ...) PRINTF_LIKE(2);
+void names_free(struct names *names);
+
+/* Appends the PMUs of the CPU's cores: none, one, or one for each core type. */
+void pmu_list_cores(const char *sysfs, struct names *out);
+bool pmu_has_core(const char *sysfs);
+/* Appends a part that has the PMU's type and CPUs, and returns it; NULL if there is no such PMU. */
+struct event_part *pmu_add_part(const char *sysfs, const char *pmu, struct event *event);
+/* Appends a part for each core type, for a generic hardware, cache or raw event. */
+void pmu_add_core_parts(const char *sysfs, uint32_t type, uint64_t config, struct event *event);
