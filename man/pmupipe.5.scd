@@ -160,12 +160,14 @@ The source writes down the names that a later stage could not look up. Names are
 	its ELF address in _vaddr_. The line holds for the whole section: when a file vanishes during
 	a run, its names follow samples that need them.
 
-*#sym* pid start size late name
-	JIT code, in place of whatever was there. With *late=1* it also names earlier samples that
-	had no name.
+*#sym* pid start size late since name
+	JIT code, in place of whatever was there. With *late=1* the line follows the samples that it
+	names: those from the time _since_ on, or all if there is none. Of late lines that overlap, the
+	last one that holds at a sample's time wins.
 
 *#pending* pid
-	This process writes its JIT map only when it ends; the names come before its *#exit*.
+	The names of this process's JIT code are known only when it ends. They come as late lines
+	before its next *#exec* or *#exit*, or before the end of the section.
 
 *#nameless* dso cause
 	Why the source has no names for this dso, and the cure.

@@ -1,0 +1,114 @@
+#include "live/backlog.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+
+struct chunk {
+	struct chunk *next;
+	size_t size;
+	char bytes[];
+};
+
+struct backlog {
+	int fd;
+	pthread_t thread;
+	atomic_size_t size;
+	atomic_int error;
+
+	pthread_mutex_t lock; /* for the rest */
+	pthread_cond_t changed;
+	struct chunk *first, *last;
+	bool closing;
+};
+
+/* NULL once the backlog is closing and empty. */
+static struct chunk *take_chunk(struct backlog *backlog)
+{
+	pthread_mutex_lock(&backlog->lock);
+	while (!backlog->first && !backlog->closing)
+		pthread_cond_wait(&backlog->changed, &backlog->lock);
+	struct chunk *chunk = backlog->first;
+
+	if (chunk)
+		backlog->first = chunk->next;
+	pthread_mutex_unlock(&backlog->lock);
+	return chunk;
+}
+
+static void *write_chunks(void *argument)
+{
+	struct backlog *backlog = argument;
+
+	for (struct chunk *chunk; (chunk = take_chunk(backlog)); free(chunk)) {
+		if (!backlog->error &&
+		    !file_write_all(backlog->fd, (struct str){ chunk->bytes, chunk->size }))
+			backlog->error = errno;
+		backlog->size -= chunk->size;
+	}
+	return NULL;
+}
+
+struct backlog *backlog_open(int fd, struct err *err)
+{
+	struct backlog *backlog = xmalloc(sizeof *backlog);
+	sigset_t all, kept;
+
+	*backlog = (struct backlog){ .fd = fd,
+				     .lock = PTHREAD_MUTEX_INITIALIZER,
+				     .changed = PTHREAD_COND_INITIALIZER };
+	/* Signals are the main thread's business. */
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &kept);
+	int code = pthread_create(&backlog->thread, NULL, write_chunks, backlog);
+
+	pthread_sigmask(SIG_SETMASK, &kept, NULL);
+	if (!code)
+		return backlog;
+	fail(err, code, "cannot start a thread: %s", strerror(code));
+	free(backlog);
+	return NULL;
+}
+
+void backlog_add(struct backlog *backlog, struct str bytes)
+{
+	if (!bytes.len)
+		return;
+	struct chunk *chunk = xmalloc(sizeof *chunk + bytes.len);
+
+	*chunk = (struct chunk){ .size = bytes.len };
+	memcpy(chunk->bytes, bytes.ptr, bytes.len);
+	backlog->size += bytes.len;
+	pthread_mutex_lock(&backlog->lock);
+	*(backlog->first ? &backlog->last->next : &backlog->first) = chunk;
+	backlog->last = chunk;
+	pthread_mutex_unlock(&backlog->lock);
+	pthread_cond_signal(&backlog->changed);
+}
+
+size_t backlog_size(struct backlog *backlog)
+{
+	return backlog->size;
+}
+
+int backlog_error(struct backlog *backlog)
+{
+	return backlog->error;
+}
+
+int backlog_close(struct backlog *backlog)
+{
+	pthread_mutex_lock(&backlog->lock);
+	backlog->closing = true;
+	pthread_mutex_unlock(&backlog->lock);
+	pthread_cond_signal(&backlog->changed);
+	pthread_join(backlog->thread, NULL);
+	int error = backlog->error;
+
+	free(backlog);
+	return error;
+}

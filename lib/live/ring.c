@@ -1,0 +1,50 @@
+#include "live/ring.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+bool ring_map(struct ring *ring, int fd, size_t size)
+{
+	size_t page = (size_t)getpagesize();
+	char *start = mmap(NULL, page + size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+
+	if (start == MAP_FAILED)
+		return false;
+	*ring = (struct ring){ (void *)start, start + page, size };
+	return true;
+}
+
+void ring_unmap(struct ring *ring)
+{
+	if (ring->control)
+		munmap(ring->control, (size_t)getpagesize() + ring->size);
+	*ring = (struct ring){ 0 };
+}
+
+void ring_refresh(struct ring *ring)
+{
+	/* Acquire, or we could see the new head before the bytes behind it. */
+	ring->head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
+}
+
+struct str ring_peek(const struct ring *ring, char spill[static UINT16_MAX])
+{
+	if (ring->tail == ring->head)
+		return (struct str){ 0 };
+	size_t at = ring->tail & (ring->size - 1), room = ring->size - at;
+	/* Records are 8-aligned, so a header never wraps. */
+	size_t size = ((const struct perf_event_header *)(ring->data + at))->size;
+
+	if (size <= room)
+		return (struct str){ ring->data + at, size };
+	memcpy(spill, ring->data + at, room);
+	memcpy(spill + room, ring->data, size - room);
+	return (struct str){ spill, size };
+}
+
+void ring_pop(struct ring *ring, struct str record)
+{
+	ring->tail += record.len;
+	/* Release, because the kernel may overwrite at once what we hand back. */
+	__atomic_store_n(&ring->control->data_tail, ring->tail, __ATOMIC_RELEASE);
+}

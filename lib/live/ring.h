@@ -1,0 +1,25 @@
+/* One of the kernel's sample rings, read in place. */
+#pragma once
+#include <linux/perf_event.h>
+#include <stdint.h>
+
+#include "base/str.h"
+
+struct ring {
+	struct perf_event_mmap_page *control;
+	const char *data;
+	size_t size; /* of the data; a power of two */
+	uint64_t head, tail;
+};
+
+/* Maps size bytes of an event's ring. On failure the cause is in errno. */
+bool ring_map(struct ring *ring, int fd, size_t size);
+void ring_unmap(struct ring *ring);
+
+/* Learns of the records written since the last call. */
+void ring_refresh(struct ring *ring);
+/* The oldest record, or absent. It is copied to spill, which has room for any record, only if it
+ * wraps around. */
+struct str ring_peek(const struct ring *ring, char spill[static UINT16_MAX]);
+/* Hands that record's room back to the kernel. */
+void ring_pop(struct ring *ring, struct str record);
