@@ -1,0 +1,141 @@
+#include "unwind/cfi.h"
+
+#include "base/idmap.h"
+#include "unwind/extract.h"
+#include "unwind/rule.h"
+
+enum {
+	CACHE_SIZE_LIMIT = 8 << 20,
+	/* What libdw keeps for each function that it has been asked about. */
+	LIBDW_BYTES_PER_RULE = 96,
+	/* The dynamic linker's start-up code, which has no CFI, is no longer than this. */
+	ENTRY_CODE_SIZE = 96,
+};
+
+struct cfi {
+	struct idmap rules; /* by file offset */
+	struct arena arena;
+	struct extract extract;
+	Elf *elf;
+	Dwarf_CFI *eh_frame;
+	Dwarf *dwarf;
+	bool dwarf_tried;
+};
+
+struct cfi *cfi_open(int fd)
+{
+	struct extract extract;
+
+	if (!extract_read(&extract, fd))
+		return NULL;
+	struct cfi *cfi = xmalloc(sizeof *cfi);
+
+	*cfi = (struct cfi){ .extract = extract,
+			     .elf = elf_memory(extract.image, extract.image_size) };
+	cfi->eh_frame = dwarf_getcfi_elf(cfi->elf);
+	return cfi;
+}
+
+size_t cfi_memory(const struct cfi *cfi)
+{
+	return sizeof *cfi + cfi->extract.image_size + cfi->arena.size +
+	       cfi->rules.slot_count * sizeof *cfi->rules.slots +
+	       cfi->rules.count * LIBDW_BYTES_PER_RULE;
+}
+
+static void forget_rules(struct cfi *cfi)
+{
+	idmap_free(&cfi->rules);
+	arena_free(&cfi->arena);
+}
+
+void cfi_close(struct cfi *cfi)
+{
+	if (!cfi)
+		return;
+	forget_rules(cfi);
+	dwarf_cfi_end(cfi->eh_frame);
+	dwarf_end(cfi->dwarf);
+	elf_end(cfi->elf);
+	extract_free(&cfi->extract);
+	free(cfi);
+}
+
+/* The caller frees it. */
+static Dwarf_Frame *find_frame(struct cfi *cfi, uint64_t address)
+{
+	Dwarf_Frame *frame;
+
+	if (dwarf_cfi_addrframe(cfi->eh_frame, address, &frame) == 0)
+		return frame;
+	if (!cfi->dwarf_tried && cfi->elf)
+		cfi->dwarf = dwarf_begin_elf(cfi->elf, DWARF_C_READ, NULL);
+	cfi->dwarf_tried = true;
+	return dwarf_cfi_addrframe(dwarf_getcfi(cfi->dwarf), address, &frame) == 0 ? frame : NULL;
+}
+
+/* How much a PLT that binds lazily has pushed, this far into it. */
+static int32_t lazy_plt_depth(enum unwind_arch arch, uint64_t into)
+{
+	if (arch == UNWIND_ARM64)
+		return into > 0 && into < 32 ? 16 : 0;
+	if (into < 16)
+		return into ? 16 : 8;
+	return into % 16 >= 9 ? 8 : 0;
+}
+
+static struct rule rule_without_cfi(const struct extract *extract, uint64_t address)
+{
+	array_each(stub, &extract->stubs) {
+		if (address < stub->start || address >= stub->end)
+			continue;
+		if (stub->kind == STUB_LAZY_PLT)
+			return rule_of_leaf(extract->arch,
+					    lazy_plt_depth(extract->arch, address - stub->start));
+		/* A library's first page fault is on the first instruction of .init. */
+		if (stub->kind == STUB_PLT || address == stub->start)
+			return rule_of_leaf(extract->arch, 0);
+	}
+	bool at_entry = extract->entry && address - extract->entry < ENTRY_CODE_SIZE;
+
+	return (struct rule){ at_entry ? RULE_ENTRY_POINT : RULE_NONE };
+}
+
+static struct rule compile(struct cfi *cfi, uint64_t offset)
+{
+	const struct extract *extract = &cfi->extract;
+
+	array_each(segment, &extract->segments) {
+		if (offset - segment->offset >= segment->size)
+			continue;
+		uint64_t address = offset - segment->offset + segment->address;
+
+		/* A handler returns to the first instruction, and is looked up just before it. */
+		if (extract->sigreturn && address + 1 - extract->sigreturn <= 9)
+			return (struct rule){ RULE_ARM64_SIGRETURN };
+		AUTO_FREE Dwarf_Frame *frame = find_frame(cfi, address);
+
+		return frame ? rule_compile(frame, extract->arch, &cfi->arena)
+			     : rule_without_cfi(extract, address);
+	}
+	return (struct rule){ RULE_NONE };
+}
+
+/* By exact address: the range that libdw gives for a row starts too low after a restore_state. */
+const struct rule *cfi_rule(struct cfi *cfi, enum unwind_arch arch, uint64_t offset)
+{
+	static const struct rule none = { RULE_NONE };
+
+	if (arch != cfi->extract.arch)
+		return &none;
+	struct rule *rule = idmap_get(&cfi->rules, offset);
+
+	if (__builtin_expect(!rule, 0)) {
+		if (cfi->arena.size > CACHE_SIZE_LIMIT)
+			forget_rules(cfi);
+		rule = arena_alloc(&cfi->arena, sizeof *rule);
+		*rule = compile(cfi, offset);
+		idmap_put(&cfi->rules, offset, rule);
+	}
+	return rule;
+}
