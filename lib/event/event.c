@@ -2,6 +2,8 @@
 
 #include <errno.h>
 
+#include "event/generic.h"
+
 const char *const event_kind_names[EVENT_KINDS] = {
 	"hardware",   "software", "cache",  "raw",  "pmu",   "tracepoint",
 	"breakpoint", "probe",	  "vendor", "tool", "hwmon",
@@ -94,6 +96,12 @@ bool events_group(struct events *events, size_t first, struct err *err)
 	return true;
 }
 
+bool events_in_group(const struct events *events, size_t index)
+{
+	return events->items[index].leader != index ||
+	       (index + 1 < events->count && events->items[index + 1].leader == index);
+}
+
 bool event_part_covers(const struct event_part *part, int cpu)
 {
 	if (cpu < 0)
@@ -103,6 +111,8 @@ bool event_part_covers(const struct event_part *part, int cpu)
 
 bool event_is(const struct event *event, uint32_t type, uint64_t config)
 {
+	if (type == PERF_TYPE_HARDWARE && event->generic && event->generic->kind == EVENT_HARDWARE)
+		return event->generic->config == config;
 	/* The upper half of a generic config names a core type. */
 	return event->parts.count && event->parts.items[0].attr.type == type &&
 	       (uint32_t)event->parts.items[0].attr.config == config;

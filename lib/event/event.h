@@ -48,7 +48,7 @@ struct event {
 	size_t leader;
 	char *filter; /* or NULL */
 	char *source; /* the file or function of a probe, the file of a sensor */
-	int tool; /* an enum tool_event, for EVENT_TOOL */
+	const struct generic_event *generic; /* what it is a spelling of, or NULL */
 	bool kernel_only; /* it never happens in user mode */
 	bool modes_given; /* u, k or h was asked for */
 	bool most_precise; /* P */
@@ -68,6 +68,7 @@ bool events_parse(struct events *events, const char *text, struct err *err);
 bool events_parse_vendor(struct events *events, const char *text, struct err *err);
 /* Makes one group of the events from index first on. */
 bool events_group(struct events *events, size_t first, struct err *err);
+bool events_in_group(const struct events *events, size_t index);
 /* Frees the events from index count on. */
 void events_truncate(struct events *events, size_t count);
 void events_free(struct events *events);

@@ -68,11 +68,9 @@ static bool needs_root(const struct refusal *refusal, const char *why, struct er
 
 	if (geteuid() == 0)
 		return fail(err, refusal->code,
-			    "cannot open %s: the kernel refuses it even to root; in a container, "
-			    "add \"--cap-add SYS_ADMIN\"",
-			    refusal->event->name);
-	return fail(err, refusal->code, "cannot open %s: %s. Run \"sudo %s ...\"",
-		    refusal->event->name, why, path);
+			    "the kernel refuses it even to root; in a container, "
+			    "add \"--cap-add SYS_ADMIN\"");
+	return fail(err, refusal->code, "%s. Run \"sudo %s ...\"", why, path);
 }
 
 static bool is_foreign(pid_t tid)
@@ -115,24 +113,21 @@ static bool explain_denial(const struct refusal *refusal, struct err *err)
 		return fail(
 			err, refusal->code,
 			"a security module, such as SELinux, refuses perf_event_open; see the audit log");
-	if (!refusal->attr.exclude_kernel && level > LEVEL_KERNEL) {
-		AUTO_FREE char *what = xasprintf("watching %s in the kernel", refusal->event->name);
-
-		return needs_level(refusal, what, LEVEL_KERNEL, err);
-	}
+	if (!refusal->attr.exclude_kernel && level > LEVEL_KERNEL)
+		return needs_level(refusal, "watching the kernel", LEVEL_KERNEL, err);
 	return needs_root(refusal, "this user may not see what it records", err);
 }
 
-static bool explain_descriptor_limit(const struct refusal *refusal, struct err *err)
+static bool explain_descriptor_limit(struct err *err)
 {
 	struct rlimit limit = { 0 };
 
 	getrlimit(RLIMIT_NOFILE, &limit);
 	return fail(
 		err, EMFILE,
-		"cannot open %s: the limit of %ju open files is used up, and each event takes "
+		"the limit of %ju open files is used up, and each event takes "
 		"one for each CPU or thread. Raise the hard limit (\"ulimit -Hn\", as root), or watch less",
-		refusal->event->name, (uintmax_t)limit.rlim_max);
+		(uintmax_t)limit.rlim_max);
 }
 
 static bool needs_core_pmu(const struct event *event)
@@ -144,12 +139,8 @@ static bool needs_core_pmu(const struct event *event)
 /* Finds the part of the request that the kernel dislikes, by asking again without it. */
 static const char *find_objection(const struct refusal *refusal)
 {
-	struct refusal alone = *refusal, imprecise = *refusal, all_modes = *refusal,
-		       counting = *refusal;
+	struct refusal imprecise = *refusal, all_modes = *refusal, counting = *refusal;
 
-	alone.site.group_fd = -1;
-	if (refusal->site.group_fd >= 0 && opens(&alone))
-		return "its group has more members than the PMU has counters, or mixes PMUs; split the group";
 	imprecise.attr.precise_ip = 0;
 	if (refusal->attr.precise_ip && opens(&imprecise))
 		return "the PMU is not that precise; use fewer p, or P for the most that it offers";
@@ -194,27 +185,38 @@ static const char *find_cause(const struct refusal *refusal)
 	return strerror(code);
 }
 
-bool event_explain(const struct event *event, const struct perf_event_attr *attr,
-		   struct event_site site, int code, struct err *err)
+bool event_diagnose(const struct event *event, const struct perf_event_attr *attr,
+		    struct event_site site, int code, struct err *err)
 {
-	struct refusal refusal = { event, *attr, site, code };
+	struct refusal refusal = { event, *attr, site, code }, alone = refusal;
 
 	if (event_denied(code) || code == ENOSYS)
 		return explain_denial(&refusal, err);
 	if (code == EMFILE)
-		return explain_descriptor_limit(&refusal, err);
+		return explain_descriptor_limit(err);
 	if (code == EVENT_BAD_FILTER)
 		return fail(
 			err, code,
-			"the kernel rejects the filter \"%s\" for %s; \"pmu-list %s\" shows its fields",
-			event->filter, event->name, event->name);
+			"the kernel rejects the filter \"%s\"; \"pmu-list %s\" shows its fields",
+			event->filter, event->name);
+	alone.site.group_fd = -1;
+	if (site.group_fd >= 0 && opens(&alone))
+		return fail(
+			err, EVENT_GROUP_TOO_LARGE,
+			"its group has more members than the PMU has counters, or mixes PMUs; split the group");
 	int64_t top_rate =
 		file_read_integer(INT64_MAX, "/proc/sys/kernel/perf_event_max_sample_rate");
 
 	if (code == EINVAL && attr->freq && attr->sample_freq > (uint64_t)top_rate)
-		return fail(
-			err, code,
-			"cannot sample %s at %llu Hz: kernel.perf_event_max_sample_rate is %" PRId64,
-			event->name, attr->sample_freq, top_rate);
-	return fail(err, code, "cannot open %s: %s", event->name, find_cause(&refusal));
+		return fail(err, code,
+			    "%llu Hz is above kernel.perf_event_max_sample_rate, which is %" PRId64,
+			    attr->sample_freq, top_rate);
+	return fail(err, code, "%s", find_cause(&refusal));
+}
+
+bool event_explain(const struct event *event, const struct perf_event_attr *attr,
+		   struct event_site site, int code, struct err *err)
+{
+	event_diagnose(event, attr, site, code, err);
+	return fail(err, err->code, "cannot open %s: %s", event->name, err->text);
 }

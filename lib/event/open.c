@@ -100,14 +100,21 @@ bool event_unsupported(int code)
 	return code == ENOENT || code == EOPNOTSUPP || code == ENODEV || code == ENXIO;
 }
 
-bool event_all_refused(void)
+bool event_site_refused(struct event_site site)
 {
 	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
 					.config = PERF_COUNT_SW_DUMMY,
 					.disabled = 1,
 					.exclude_kernel = 1,
 					.exclude_hv = 1 };
-	AUTO_CLOSE int fd = open_attr(&attr, (struct event_site){ 0, -1, -1 });
+
+	site.group_fd = -1;
+	AUTO_CLOSE int fd = open_attr(&attr, site);
 
 	return fd < 0 && (event_denied(errno) || errno == ENOSYS);
+}
+
+bool event_all_refused(void)
+{
+	return event_site_refused((struct event_site){ .pid = 0, .cpu = -1 });
 }

@@ -26,10 +26,18 @@ int event_open(const struct event *event, struct perf_event_attr *attr, struct e
 bool event_denied(int code);
 /* The errno means "not on this machine". */
 bool event_unsupported(int code);
-/* This process may open no event at all, not even on itself in user mode. */
+/* This process may open no event at all on the site, not even in user mode. */
+bool event_site_refused(struct event_site site);
+/* The same for the site that is easiest to get: itself. */
 bool event_all_refused(void);
 
 /* Fills err with the real cause and the cure of the errno that event_open gave for these
  * arguments, and is always false. It may open events to tell causes apart. */
 bool event_explain(const struct event *event, const struct perf_event_attr *attr,
 		   struct event_site site, int code, struct err *err);
+/* The same without the event's name, so that events with one cause can share a message. */
+bool event_diagnose(const struct event *event, const struct perf_event_attr *attr,
+		    struct event_site site, int code, struct err *err);
+
+/* Both leave the errno in err->code, or this. */
+#define EVENT_GROUP_TOO_LARGE E2BIG
