@@ -127,8 +127,8 @@ These lines stand in time order among the samples.
 
 *#mmap* pid start size offset build_id stamp path
 	Code is mapped, in place of whatever was there. A file is identified by _build_id_ or, if
-	it has none, by _stamp_: its size and modification time as _bytes_*-*_nanoseconds_, or a word
-	starting with *unknown*, which no file matches. With neither, the path is trusted. Memory
+	it has none, by _stamp_: its size, its modification time and a hash of its first and last
+	64 KiB, or the word *unknown*, which no file matches. With neither, the path is trusted. Memory
 	with no file has the path *//anon*, or the kernel's name for it in brackets.
 
 *#fork* pid parent

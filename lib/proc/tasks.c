@@ -1,7 +1,9 @@
 #include "proc/tasks.h"
 
 #include <errno.h>
+#include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/num.h"
 
@@ -68,16 +70,61 @@ void tasks_list_threads(struct tasks *out, pid_t pid)
 	list_numbered_entries(out, path);
 }
 
-pid_t tasks_process_of(pid_t tid)
+static struct str nth_word(struct str text, int index)
+{
+	while (index--)
+		str_word(&text);
+	return str_word(&text);
+}
+
+static uint64_t read_birth_ns(pid_t tid)
+{
+	enum { START_TIME_AFTER_NAME = 20 };
+	SCOPED(buf_free) struct buf stat = { 0 };
+	const char *name_end =
+		file_read(&stat, "/proc/%d/stat", tid) ? memrchr(stat.data, ')', stat.len) : NULL;
+	uint64_t ticks = 0;
+
+	if (name_end)
+		num_parse_u64(nth_word(str_between(name_end, stat.data + stat.len),
+				       START_TIME_AFTER_NAME),
+			      &ticks);
+	uint64_t now_ns = clock_now_ns();
+	/* The kernel counts from boot, time spent suspended included. */
+	uint64_t age_ns = clock_read_ns(CLOCK_BOOTTIME) -
+			  ticks * (NS_PER_SECOND / (uint64_t)sysconf(_SC_CLK_TCK));
+
+	return age_ns < now_ns ? now_ns - age_ns : 0;
+}
+
+bool tasks_read_facts(pid_t tid, struct task_facts *facts)
 {
 	SCOPED(buf_free) struct buf status = { 0 };
-	pid_t pid = 0;
+	uint64_t uid = 0;
 
-	if (file_read(&status, "/proc/%d/status", tid))
-		for (struct str rest = buf_str(&status), line; str_split(&rest, '\n', &line);)
-			if (str_skip(&line, "Tgid:") && parse_id(str_trim(line), &pid))
-				break;
-	return pid;
+	if (!file_read(&status, "/proc/%d/status", tid))
+		return false;
+	*facts = (struct task_facts){ .born_ns = read_birth_ns(tid) };
+	for (struct str rest = buf_str(&status), line; str_split(&rest, '\n', &line);) {
+		if (str_skip(&line, "Tgid:") && parse_id(str_trim(line), &facts->pid))
+			facts->inner_pid = facts->pid;
+		else if (str_skip(&line, "PPid:"))
+			parse_id(str_trim(line), &facts->parent_pid);
+		else if (str_skip(&line, "Uid:"))
+			num_parse_u64(nth_word(line, 1), &uid);
+		else if (str_skip(&line, "NStgid:"))
+			while (parse_id(str_word(&line), &facts->inner_pid))
+				continue;
+	}
+	facts->uid = (uid_t)uid;
+	return facts->pid;
+}
+
+pid_t tasks_process_of(pid_t tid)
+{
+	struct task_facts facts;
+
+	return tasks_read_facts(tid, &facts) ? facts.pid : 0;
 }
 
 bool tasks_read_comm(pid_t tid, struct buf *out)

@@ -18,6 +18,16 @@ void tasks_free(struct tasks *tasks);
 void tasks_list_processes(struct tasks *out);
 void tasks_list_threads(struct tasks *out, pid_t pid);
 
+struct task_facts {
+	pid_t pid; /* of the thread's process */
+	pid_t inner_pid; /* the same, in its own pid namespace */
+	pid_t parent_pid;
+	uid_t uid; /* effective */
+	uint64_t born_ns; /* CLOCK_MONOTONIC, rounded down to a clock tick */
+};
+
+/* False if there is no such thread. */
+bool tasks_read_facts(pid_t tid, struct task_facts *facts);
 /* The process of a thread, or 0 if there is no such thread. */
 pid_t tasks_process_of(pid_t tid);
 /* Replaces the contents of out with the thread's name; false if it is gone. */

@@ -1,0 +1,131 @@
+#include "live/drain.h"
+
+#include "live/merge.h"
+#include "stream/writer.h"
+
+void drain_flush(struct drain *drain)
+{
+	backlog_add(drain->backlog, buf_str(drain->out));
+	drain->out->len = 0;
+}
+
+static void forget_choices(struct idmap *choices)
+{
+	if (choices)
+		idmap_free(choices);
+	free(choices);
+}
+
+/* Of the counters that watch one thread for one thing on one CPU, the first to speak is heard. */
+static bool is_echo(struct drain *drain, const struct record *record, struct counter *counter)
+{
+	uint32_t tid = (uint32_t)record->running_tid;
+
+	if (record->type == PERF_RECORD_EXIT) {
+		forget_choices(idmap_remove(&drain->chosen, tid));
+		return false;
+	}
+	struct idmap *choices = idmap_get(&drain->chosen, tid);
+	uint64_t event = counter->sampled
+				 ? (uint64_t)(counter->sampled - drain->sampler->events.items) + 1
+				 : 0;
+	uint64_t key = event << 32 | record->cpu;
+
+	if (!choices)
+		idmap_put(&drain->chosen, tid, choices = xcalloc(1, sizeof *choices));
+	if (!idmap_get(choices, key))
+		idmap_put(choices, key, counter);
+	return idmap_get(choices, key) != counter;
+}
+
+static void take_sample(struct drain *drain, const struct record *record,
+			struct sampled_event *sampled)
+{
+	if (backlog_size(drain->backlog) >= drain->backlog_limit) {
+		sampled->dropped++;
+		return;
+	}
+	transcript_sample(drain->transcript, record, &sampled->stream);
+	sampled->samples++;
+	drain->samples++;
+}
+
+static void take_loss(struct drain *drain, const struct record *record,
+		      struct sampled_event *sampled)
+{
+	if (record->type == PERF_RECORD_LOST_SAMPLES) {
+		transcript_write_lost(drain->out, sampled ? &sampled->stream : NULL, record->lost,
+				      "hardware");
+		drain->lost += record->lost;
+	} else if (drain->sampler->counts_losses) {
+		drain->kernel_lost_some = true;
+	} else {
+		/* The record does not say what was lost, only who wrote next; most are samples. */
+		(sampled ?: drain->sampler->events.items)->lost += record->lost;
+	}
+}
+
+static void take_record(struct str bytes, void *context)
+{
+	struct drain *drain = context;
+	struct sampler *sampler = drain->sampler;
+	struct record record;
+	uint64_t id = 0;
+
+	record_peek_id(&sampler->tracker, bytes, &id);
+	struct counter *counter = idmap_get(&sampler->by_id, id);
+	struct sampled_event *sampled = counter ? counter->sampled : NULL;
+
+	if (!record_decode(sampled ? sampled->stream.attr : &sampler->tracker, bytes, &record))
+		drain->lost_records++;
+	else if (record.type == PERF_RECORD_LOST || record.type == PERF_RECORD_LOST_SAMPLES)
+		take_loss(drain, &record, sampled);
+	else if (sampler->may_overlap && counter && is_echo(drain, &record, counter))
+		return;
+	else if (sampled && record.type == PERF_RECORD_SAMPLE)
+		take_sample(drain, &record, sampled);
+	else if (sampled && record.type == PERF_RECORD_THROTTLE)
+		sampled->stream.throttles++;
+	/* All tasks outside our pid namespace have the id 0, so their mappings would mix. */
+	else if (record.pid || record.type == PERF_RECORD_KSYMBOL)
+		transcript_sideband(drain->transcript, &record);
+	if (drain->out->len >= WRITER_BATCH)
+		drain_flush(drain);
+}
+
+static void write_losses(struct drain *drain)
+{
+	array_each(sampled, &drain->sampler->events) {
+		transcript_write_lost(drain->out, &sampled->stream, sampled->lost, "kernel");
+		transcript_write_lost(drain->out, &sampled->stream, sampled->dropped, "queue");
+		transcript_write_throttles(drain->out, &sampled->stream);
+		drain->lost += sampled->lost + sampled->dropped;
+		sampled->lost = sampled->dropped = 0;
+	}
+	transcript_write_lost(drain->out, NULL, drain->lost_records, "kernel");
+	drain->lost_records = 0;
+}
+
+void drain_rings(struct drain *drain, uint64_t until_ns)
+{
+	struct sampler *sampler = drain->sampler;
+	bool is_last = until_ns == UINT64_MAX;
+
+	merge_rings(sampler->rings.items, sampler->rings.count, &sampler->tracker, until_ns,
+		    take_record, drain);
+	if (!is_last)
+		transcript_refresh(drain->transcript, until_ns);
+	/* A ring that is still full at the end has had no room to say what it lost. */
+	if (drain->kernel_lost_some || is_last)
+		drain->lost_records += sampler_read_losses(sampler);
+	drain->kernel_lost_some = false;
+	write_losses(drain);
+	drain_flush(drain);
+}
+
+void drain_free(struct drain *drain)
+{
+	idmap_each(slot, &drain->chosen)
+		forget_choices(slot->value);
+	idmap_free(&drain->chosen);
+}

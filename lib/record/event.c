@@ -1,0 +1,53 @@
+/* The lines of a samples stream that are about an event. */
+#include "record/transcript.h"
+#include "stream/escape.h"
+#include "stream/meta.h"
+
+static void begin_line(struct buf *out, const char *name, const char *key,
+		       const struct transcript_event *event)
+{
+	meta_begin(out, name);
+	if (event) {
+		meta_add_key(out, key);
+		buf_add(out, buf_str(&event->label));
+	}
+}
+
+void transcript_event_open(struct transcript_event *event, const char *name, const char *unit,
+			   const struct perf_event_attr *attr, struct buf *out)
+{
+	*event = (struct transcript_event){ .attr = attr };
+	escape_text(&event->label, str_of(name));
+	begin_line(out, "event", "name", event);
+	if (unit)
+		meta_add_text(out, "unit", str_of(unit));
+	if (attr->sample_period)
+		meta_add_u64(out, attr->freq ? "freq" : "period", attr->sample_period);
+	meta_end(out);
+}
+
+void transcript_write_lost(struct buf *out, const struct transcript_event *event, uint64_t count,
+			   const char *by)
+{
+	if (!count)
+		return;
+	begin_line(out, "lost", "event", event);
+	meta_add_u64(out, event ? "samples" : "records", count);
+	meta_add_text(out, "by", str_of(by));
+	meta_end(out);
+}
+
+void transcript_write_throttles(struct buf *out, struct transcript_event *event)
+{
+	if (!event->throttles)
+		return;
+	begin_line(out, "throttle", "event", event);
+	meta_add_u64(out, "count", event->throttles);
+	meta_end(out);
+	event->throttles = 0;
+}
+
+void transcript_event_close(struct transcript_event *event)
+{
+	buf_free(&event->label);
+}

@@ -1,0 +1,113 @@
+#include "record/stack.h"
+
+#include "base/cursor.h"
+#include "stream/frame.h"
+
+struct chain {
+	struct str kernel, user;
+	bool full; /* the kernel stopped at its limit, so there may have been more */
+};
+
+static bool in_kernel(const struct record *record)
+{
+	unsigned mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+
+	return mode == PERF_RECORD_MISC_KERNEL || mode == PERF_RECORD_MISC_GUEST_KERNEL;
+}
+
+static struct chain split_chain(const struct record *record, const struct perf_event_attr *attr)
+{
+	struct chain chain = { 0 };
+	struct cursor at = cursor_over(record->sample.chain);
+	/* Recorders that unwind for themselves may leave out the first mark. */
+	struct str *part = in_kernel(record) ? &chain.kernel : &chain.user;
+	size_t count = 0;
+
+	if (at.left)
+		part->ptr = at.at;
+	while (at.left) {
+		uint64_t entry = cursor_u64(&at);
+
+		if (entry < (uint64_t)PERF_CONTEXT_MAX) {
+			count++;
+			if (part)
+				part->len += sizeof entry;
+			continue;
+		}
+		if (entry == (uint64_t)PERF_CONTEXT_KERNEL ||
+		    entry == (uint64_t)PERF_CONTEXT_GUEST_KERNEL)
+			part = &chain.kernel;
+		else if (entry == (uint64_t)PERF_CONTEXT_USER ||
+			 entry == (uint64_t)PERF_CONTEXT_GUEST_USER)
+			part = &chain.user;
+		else
+			part = NULL;
+		if (part)
+			*part = (struct str){ at.at, 0 };
+	}
+	chain.full = count == (attr->sample_max_stack ?: PERF_MAX_STACK_DEPTH);
+	return chain;
+}
+
+static void add_chain(struct stack *stack, struct str chain, size_t limit)
+{
+	size_t first = stack->count;
+
+	for (struct cursor at = cursor_over(chain); at.left; stack->count++) {
+		if (stack->count == limit) {
+			stack->truncated = true;
+			return;
+		}
+		uint64_t address = cursor_u64(&at);
+
+		/* A return address may be the first byte of the next function, or line. */
+		stack->frames[stack->count] = address - (stack->count > first && address);
+	}
+}
+
+static void add_unwound(struct stack *stack, const struct record *record,
+			const struct perf_event_attr *attr, struct str user_chain,
+			const struct stack_source *source)
+{
+	struct unwind_sample sample = { source->arch,		record->sample.regs_abi,
+					attr->sample_regs_user, record->sample.regs,
+					record->sample.stack,	user_chain };
+	struct unwind_result result =
+		unwind_stack(&sample, source->locate, source->context, stack->frames + stack->count,
+			     source->limit - stack->count);
+
+	stack->count += result.count;
+	stack->truncated |= result.truncated;
+}
+
+void stack_build(struct stack *stack, const struct record *record,
+		 const struct perf_event_attr *attr, const struct stack_source *source)
+{
+	struct chain chain = split_chain(record, attr);
+
+	stack->count = 0;
+	stack->truncated = false;
+	add_chain(stack, chain.kernel, source->limit);
+	stack->kernel_count = stack->count;
+	if (attr->sample_type & PERF_SAMPLE_STACK_USER && record->sample.regs.len) {
+		add_unwound(stack, record, attr, chain.user, source);
+	} else {
+		add_chain(stack, chain.user, source->limit);
+		stack->truncated |= chain.full;
+	}
+	if (!stack->count) {
+		stack->frames[stack->count++] = record->sample.ip;
+		stack->kernel_count = in_kernel(record);
+	}
+}
+
+void stack_write(const struct stack *stack, struct buf *out)
+{
+	if (stack->truncated)
+		buf_add(out, STR(STREAM_TRUNCATED ";"));
+	for (size_t i = stack->count; i--;) {
+		frame_write_raw(out, stack->frames[i], i < stack->kernel_count);
+		if (i)
+			buf_add_char(out, ';');
+	}
+}

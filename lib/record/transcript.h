@@ -1,0 +1,59 @@
+/* From decoded kernel records, in time order, to the lines of a samples stream. The one way by
+ * which both a live run and a recording become a stream. */
+#pragma once
+#include "base/buf.h"
+#include "record/record.h"
+#include "unwind/unwind.h"
+
+/* How far this machine can be asked about the records. */
+enum transcript_source {
+	TRANSCRIPT_LIVE, /* they are happening now: /proc tells the truth */
+	TRANSCRIPT_RECORDED_HERE, /* its files and JIT maps may still be the ones recorded */
+	TRANSCRIPT_FOREIGN, /* only a matching build id counts */
+};
+
+struct transcript_setup {
+	enum transcript_source source;
+	enum unwind_arch arch;
+	bool stacks; /* write the stack column */
+	size_t max_frames; /* 1 to STREAM_MAX_FRAMES */
+	/* The kernel symbols that were in force, as a file like /proc/kallsyms; NULL for none.
+	 * A live run reads them at once, before the rings can fill; others do on first need. */
+	const char *kallsyms;
+	int64_t utc_offset_ns; /* UTC less the records' clock; 0 if not known */
+	bool monotonic; /* that clock is CLOCK_MONOTONIC, as in jitdump files */
+};
+
+/* An event that samples belong to. */
+struct transcript_event {
+	struct buf label; /* its event field */
+	const struct perf_event_attr *attr; /* borrowed */
+	uint64_t throttles; /* not yet written */
+};
+
+/* Writes the event's #event line. unit may be NULL. */
+void transcript_event_open(struct transcript_event *event, const char *name, const char *unit,
+			   const struct perf_event_attr *attr, struct buf *out);
+/* by is "kernel", "queue" or "hardware". With no event, what was lost were records other than
+ * samples. */
+void transcript_write_lost(struct buf *out, const struct transcript_event *event, uint64_t count,
+			   const char *by);
+/* Writes a #throttle line, if there is anything to tell. */
+void transcript_write_throttles(struct buf *out, struct transcript_event *event);
+void transcript_event_close(struct transcript_event *event);
+
+struct transcript;
+
+/* Writes #fields and #types. Every function appends whole lines to out, which the caller empties.
+ */
+struct transcript *transcript_open(const struct transcript_setup *setup, struct buf *out);
+/* A sample earlier than the last one written gets that one's time. */
+void transcript_sample(struct transcript *transcript, const struct record *record,
+		       const struct transcript_event *event);
+/* Takes MMAP (of user code), COMM, FORK, EXIT and KSYMBOL records, and ignores the others. */
+void transcript_sideband(struct transcript *transcript, const struct record *record);
+/* For a live run, after each batch of records, when those up to done_ns have been taken: catches
+ * up with files, JIT maps and modules. */
+void transcript_refresh(struct transcript *transcript, uint64_t done_ns);
+/* Writes the names that are still owed, but not #end, and frees the transcript. */
+void transcript_close(struct transcript *transcript);
