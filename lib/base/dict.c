@@ -3,6 +3,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+/* A table of no more slots stays in the cache with its values. */
+enum { CACHED_SLOTS = 1 << 14 };
+
 /* In memory: this head, the value, the key, a NUL. */
 struct head {
 	uint32_t index, key_len;
@@ -90,6 +93,40 @@ void *dict_put(struct dict *dict, struct str key, bool *added)
 	if (!slot->value)
 		*slot = (struct dict_slot){ hash, new_value(dict, key) };
 	return slot->value;
+}
+
+static void prefetch_value(const struct dict *dict, struct str key, uint64_t hash)
+{
+	const struct dict_slot *slot = &dict->slots[hash & (dict->slot_count - 1)];
+
+	for (size_t at = hash + 1; slot->value && slot->hash != hash; at++)
+		slot = &dict->slots[at & (dict->slot_count - 1)];
+	if (!slot->value)
+		return;
+	__builtin_prefetch(head_of(slot->value));
+	__builtin_prefetch((const char *)slot->value + dict->value_size);
+	__builtin_prefetch((const char *)slot->value + dict->value_size + key.len);
+}
+
+void dict_put_many(struct dict *dict, const struct str *keys, size_t count, void **values)
+{
+	uint64_t hashes[DICT_MANY];
+
+	while ((dict->values.count + count) * 2 > dict->slot_count)
+		grow(dict);
+	for (size_t i = 0; i < count; i++) {
+		hashes[i] = XXH3_64bits(keys[i].ptr, keys[i].len);
+		__builtin_prefetch(&dict->slots[hashes[i] & (dict->slot_count - 1)]);
+	}
+	for (size_t i = 0; i < count && dict->slot_count > CACHED_SLOTS; i++)
+		prefetch_value(dict, keys[i], hashes[i]);
+	for (size_t i = 0; i < count; i++) {
+		struct dict_slot *slot = probe(dict, keys[i], hashes[i]);
+
+		if (!slot->value)
+			*slot = (struct dict_slot){ hashes[i], new_value(dict, keys[i]) };
+		values[i] = slot->value;
+	}
 }
 
 size_t dict_memory(const struct dict *dict)

@@ -15,6 +15,8 @@ struct dict {
 	struct arena arena;
 };
 
+enum { DICT_MANY = 32 };
+
 #define DICT_OF(type) ((struct dict){ .value_size = sizeof(type) })
 
 /* Declares value as a pointer to each value in turn. */
@@ -28,6 +30,8 @@ struct dict {
 void *dict_find(const struct dict *dict, struct str key);
 /* Finds or adds. added may be NULL. */
 void *dict_put(struct dict *dict, struct str key, bool *added) __attribute__((returns_nonnull));
+/* As dict_put for each of up to DICT_MANY keys, but with their cache misses overlapped. */
+void dict_put_many(struct dict *dict, const struct str *keys, size_t count, void **values);
 /* The dict's own copy of a value's key, with a NUL after it. */
 struct str dict_key(const struct dict *dict, const void *value);
 /* A value's place in dict->values. */

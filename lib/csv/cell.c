@@ -44,7 +44,9 @@ void cell_write(struct buf *out, struct str bytes, struct str separator, bool gu
 	size_t len = out->len - start, room = 2 * len + 2;
 	struct str plain = { out->data + start, len };
 
-	if (!has_quote_or_line_end(plain) && !meets_separator(plain, separator))
+	/* Many readers, ours among them, trim the spaces around a bare cell. */
+	if (plain.ptr[0] != ' ' && plain.ptr[len - 1] != ' ' && !has_quote_or_line_end(plain) &&
+	    !meets_separator(plain, separator))
 		return;
 	char *quoted = buf_reserve(out, room);
 
@@ -69,4 +71,13 @@ bool cell_parse_separator(const char *argument, struct buf *separator, struct er
 		return fail(err, EINVAL,
 			    "a separator cannot be empty, or hold a double quote or a line end");
 	return true;
+}
+
+enum column_type cell_common_type(enum column_type a, enum column_type b)
+{
+	if (a == b)
+		return a;
+	return a == COLUMN_TEXT || b == COLUMN_TEXT || a == COLUMN_HEX || b == COLUMN_HEX
+		       ? COLUMN_TEXT
+		       : COLUMN_REAL;
 }

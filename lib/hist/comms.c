@@ -1,0 +1,72 @@
+#include "hist/comms.h"
+
+#include "stream/meta.h"
+
+static const char *const id_keys[] = { "pid", "tid" };
+
+bool comms_are_wanted(const struct hist_spec *spec)
+{
+	return hist_find_key(spec, "pid") >= 0 || hist_find_key(spec, "tid") >= 0;
+}
+
+static void remember(struct intake *intake, const char *key, struct str id, struct str host,
+		     struct str name, bool of_other_thread)
+{
+	const struct hist_spec *spec = intake->hist->spec;
+	struct buf *identity = &intake->scratch;
+	bool added;
+
+	if (!id.len || !name.len || hist_find_key(spec, key) < 0)
+		return;
+	identity->len = 0;
+	meta_add_key(identity, key);
+	buf_add(identity, id);
+	if (hist_find_key(spec, "host") >= 0) {
+		meta_add_key(identity, "host");
+		buf_add(identity, host.ptr ? host : buf_str(&intake->section.host));
+	}
+	struct hist_comm *comm = dict_put(&intake->hist->comms, buf_str(identity), &added);
+
+	if (of_other_thread && !added && !comm->of_other_thread)
+		return;
+	comm->of_other_thread = of_other_thread;
+	comm->name.len = 0;
+	buf_add(&comm->name, name);
+}
+
+static struct str field_if_any(const struct fields *fields, int column)
+{
+	return column == INTAKE_NO_COLUMN ? (struct str){ 0 } : fields_get(fields, column);
+}
+
+void comms_take_record(struct intake *intake, const struct fields *fields)
+{
+	const struct intake_section *section = &intake->section;
+	struct str pid = field_if_any(fields, section->at.pid),
+		   tid = field_if_any(fields, section->at.tid),
+		   host = field_if_any(fields, section->at.host),
+		   name = fields_get(fields, section->at.comm);
+
+	remember(intake, "pid", pid, host, name, tid.len && !str_equal(pid, tid));
+	remember(intake, "tid", tid, host, name, false);
+}
+
+void comms_take_line(struct intake *intake, struct str line)
+{
+	for (size_t i = 0; i < COUNT_OF(id_keys); i++)
+		remember(intake, id_keys[i], meta_get(line, id_keys[i]), meta_get(line, "host"),
+			 meta_get(line, "name"), meta_get(line, "thread").ptr);
+}
+
+void comms_write(const struct hist *hist, struct buf *out)
+{
+	dict_each(struct hist_comm, comm, &hist->comms) {
+		meta_begin(out, "comm");
+		buf_add(out, dict_key(&hist->comms, comm));
+		meta_add_key(out, "name");
+		buf_add(out, buf_str(&comm->name));
+		if (comm->of_other_thread)
+			meta_add_u64(out, "thread", 1);
+		meta_end(out);
+	}
+}

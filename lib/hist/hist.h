@@ -1,0 +1,85 @@
+/* Records added up by their keys. intake.h fills a hist, and report.h puts it in order.
+ *
+ * A row is known by its text: the event and then the value of each key, joined by TABs, as the
+ * stream spells them. Only a stack is spelt otherwise, by its number; hist_spell undoes that. */
+#pragma once
+#include "hist/filter.h"
+#include "hist/quality.h"
+#include "hist/weight.h"
+
+/* What to add up, and by what. */
+struct hist_spec {
+	ARRAY(char *) keys; /* other than event */
+	const char *weight; /* a column, or NULL for the usual one of the input */
+	uint64_t quantum_ns; /* of the key time; 0 for that of a histogram, or else the default */
+	struct filter filter;
+	struct stack_rules stack_rules;
+	bool keeps_paths; /* children or call graphs will be asked for */
+};
+
+enum hist_mode { HIST_USER, HIST_KERNEL, HIST_OTHER, HIST_MODES };
+
+struct tally {
+	uint64_t samples;
+	weight_t periods[HIST_MODES];
+};
+
+struct hist_event {
+	struct buf line; /* its #event line, if it had one */
+	struct amount filtered;
+	struct amount
+		missing; /* in the total of a histogram that was read, but in none of its rows */
+};
+
+/* The samples of one row that share a stack. */
+struct hist_path {
+	const struct tally *row;
+	const struct stack *stack;
+	bool in_row; /* false if only some of their callers may pass the filter */
+	struct amount amount;
+};
+
+struct hist_comm {
+	struct buf name;
+	bool of_other_thread; /* than the main one of the process */
+};
+
+struct hist {
+	const struct hist_spec *spec; /* borrowed */
+	struct columns keys; /* one for each of the spec's, once any columns have been seen */
+	struct dict rows; /* text to struct tally */
+	struct dict events; /* name to struct hist_event */
+	struct dict paths; /* of struct hist_path */
+	struct dict comms; /* "\tpid=1\thost=a", as in a #comm line, to struct hist_comm */
+	struct dict filters; /* the #filter lines of the input */
+	struct stacks stacks;
+	struct quality quality;
+	struct buf weight; /* the column that was added up; empty if records were counted */
+	uint64_t quantum_ns; /* 0 unless time is a key */
+	uint64_t unweighted; /* records with an empty weight */
+	bool has_modes; /* the input tells kernel from user */
+	bool has_stacks, lacks_stacks; /* in some section */
+	bool had_children; /* a histogram with children was read, and these cannot be added up */
+};
+
+void hist_init(struct hist *hist, const struct hist_spec *spec);
+void hist_free(struct hist *hist);
+
+struct hist_event *hist_event(struct hist *hist, struct str name);
+void hist_spec_clear_keys(struct hist_spec *spec);
+/* The key's place, or -1. */
+int hist_find_key(const struct hist_spec *spec, const char *name);
+/* Appends a row's text, or the start of one, with its stack written out. */
+void hist_spell(const struct hist *hist, struct str text, struct buf *out);
+
+static inline weight_t tally_period(const struct tally *tally)
+{
+	return tally->periods[HIST_USER] + tally->periods[HIST_KERNEL] + tally->periods[HIST_OTHER];
+}
+
+static inline void tally_add(struct tally *sum, const struct tally *part)
+{
+	sum->samples += part->samples;
+	for (int mode = 0; mode < HIST_MODES; mode++)
+		sum->periods[mode] += part->periods[mode];
+}

@@ -1,0 +1,56 @@
+/* The distinct stacks of a profile, each cut up and judged once. A zeroed set is not ready: use
+ * stacks_init. Stacks and frames live until stacks_free. */
+#pragma once
+#include <regex.h>
+
+#include "base/dict.h"
+#include "hist/keys.h"
+#include "stream/frame.h"
+
+/* Patterns are matched against a frame's function name. */
+enum stack_pattern { PATTERN_FOCUS, PATTERN_IGNORE, PATTERN_PARENT, PATTERN_CALLEES, PATTERNS };
+
+struct stack_rules {
+	regex_t *patterns[PATTERNS]; /* NULL where there is none */
+	size_t max_frames;
+	bool exclude_other; /* drop the stacks that have no parent */
+};
+
+struct stack_frame {
+	struct str text; /* as the stack spells it */
+	struct str dso, sym, location; /* as columns spell them */
+	const struct stack_frame *function; /* the same without its location; may be itself */
+	unsigned flags; /* enum frame_flag */
+	unsigned matches; /* a bit for each stack_pattern */
+	bool is_marker; /* [truncated], which is no function */
+};
+
+struct stack {
+	const struct stack_frame *const *frames; /* the outermost first */
+	size_t count;
+	const struct stack_frame *parent; /* the innermost that matches PATTERN_PARENT, or NULL */
+	/* The frame that takes the sample because its callees are ignored, or NULL. */
+	const struct stack_frame *heir;
+	bool dropped; /* by the rules */
+};
+
+struct stacks {
+	const struct stack_rules *rules; /* borrowed */
+	struct dict frames; /* by text */
+	struct dict stacks; /* by their frames */
+	struct dict by_digest;
+	ARRAY(const struct stack_frame *) scratch;
+	bool has_locations, has_raw_frames;
+};
+
+void stacks_init(struct stacks *stacks, const struct stack_rules *rules);
+void stacks_free(struct stacks *stacks);
+/* What the rules make of a value of the stack column. NULL if it has too many frames. */
+const struct stack *stacks_intern(struct stacks *stacks, struct str text);
+/* Its place among all stacks. */
+uint32_t stack_number(const struct stack *stack);
+/* Its value for the key parent. */
+struct str stack_parent_name(const struct stack *stack);
+void stack_write(const struct stack *stack, struct buf *out);
+/* A frame's value for a key of any role but KEY_OF_SAMPLE. */
+struct str stack_frame_value(const struct stack_frame *frame, enum key_role role);
