@@ -182,8 +182,7 @@ static struct source_line parse_line(struct str text)
 	text = before(text, " (discriminator ");
 	if (take_number(&text, &number))
 		take_number(&text, &number);
-	return str_is(text, "??") ? (struct source_line){ 0 }
-				  : (struct source_line){ text, (unsigned)number };
+	return !number ? (struct source_line){ 0 } : (struct source_line){ text, (unsigned)number };
 }
 
 /* Pairs of lines, innermost first: a function, and the place in it. */

@@ -36,10 +36,12 @@ static bool is_unwanted(struct str name)
 static void expand_zstd(struct dwarffile *file, Elf_Scn *section, GElf_Shdr *header)
 {
 	size_t skipped = gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
-	Elf_Data *data = elf_rawdata(section, NULL);
+	/* libelf keeps two views of a section, and which one libdw takes depends on its version. */
+	Elf_Data *data = elf_rawdata(section, NULL), *translated = elf_getdata(section, NULL);
 	GElf_Chdr packed;
 
-	if (!data || !gelf_getchdr(section, &packed) || packed.ch_type != COMPRESSED_WITH_ZSTD)
+	if (!data || !translated || !gelf_getchdr(section, &packed) ||
+	    packed.ch_type != COMPRESSED_WITH_ZSTD)
 		return;
 	/* The size may be damaged, so running out of memory is no reason to end. */
 	void *bytes = malloc(packed.ch_size);
@@ -52,6 +54,7 @@ static void expand_zstd(struct dwarffile *file, Elf_Scn *section, GElf_Shdr *hea
 	}
 	data->d_buf = bytes;
 	data->d_size = packed.ch_size;
+	*translated = *data;
 	header->sh_flags &= ~(uint64_t)SHF_COMPRESSED;
 }
 

@@ -279,6 +279,8 @@ static struct source_line call_site(struct scopes *scopes, struct unit *unit, Dw
 	Dwarf_Word number = 0;
 
 	dwarf_formudata(dwarf_attr(call, DW_AT_call_line, &attribute), &number);
+	if (!number)
+		return (struct source_line){ 0 };
 	return (struct source_line){ file_named_by(scopes, unit,
 						   dwarf_attr(call, DW_AT_call_file, &attribute)),
 				     (unsigned)number };
@@ -291,7 +293,7 @@ static struct source_line line_at(struct scopes *scopes, struct unit *unit, uint
 		address < unit->discarded_end ? NULL : dwarf_getsrc_die(&unit->die, address);
 	int number;
 
-	if (dwarf_lineno(row, &number) != 0)
+	if (dwarf_lineno(row, &number) != 0 || !number)
 		return (struct source_line){ 0 };
 	return (struct source_line){ whole_path(scopes, &unit->die, dwarf_linesrc(row, NULL, NULL)),
 				     (unsigned)number };

@@ -217,7 +217,7 @@ static void on_signal(int number __attribute__((unused)))
 
 TEST(a_signal_frame_leads_to_the_interrupted_instruction)
 {
-	signal(SIGUSR1, on_signal);
+	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = on_signal }, NULL);
 	raise(SIGUSR1);
 	struct unwind_result result = unwind(sample_of(taken.stack_size, 0), FRAME_LIMIT);
 
