@@ -1,0 +1,233 @@
+#include "render/listing.h"
+
+#include "base/num.h"
+#include "render/text.h"
+#include "stream/meta.h"
+
+#define DIFF_COLUMNS "baseline,new,delta,ratio,change,noise,verdict"
+
+enum style {
+	STYLE_PLAIN,
+	STYLE_STACK,
+	STYLE_COUNT,
+	STYLE_DECIMAL,
+	STYLE_SHARE,
+	STYLE_CHANGE,
+	STYLE_NOISE,
+	STYLE_RATIO,
+	STYLE_VERDICT,
+};
+
+struct listing_format {
+	const char *name;
+	enum style style;
+	int decimals;
+};
+
+static const struct listing_format count_formats[] = {
+	{ "time", STYLE_DECIMAL, 3 },
+	{ "count", STYLE_COUNT },
+	{ 0 },
+};
+
+static const struct listing_format diff_formats[] = {
+	{ "baseline", STYLE_SHARE },   { "new", STYLE_SHARE },
+	{ "delta", STYLE_CHANGE },     { "ratio", STYLE_RATIO },
+	{ "change", STYLE_CHANGE },    { "noise", STYLE_NOISE },
+	{ "verdict", STYLE_VERDICT },  { "base_weight", STYLE_COUNT },
+	{ "new_weight", STYLE_COUNT }, { 0 },
+};
+
+static struct listing_format format_of(const struct listing *listing, enum stream_kind kind,
+				       const char *name)
+{
+	const struct listing_format *known = listing->diff.len	     ? diff_formats
+					     : kind == STREAM_COUNTS ? count_formats
+								     : NULL;
+
+	for (; known && known->name; known++)
+		if (strcmp(known->name, name) == 0)
+			return *known;
+	return (struct listing_format){ .style =
+						strcmp(name, "stack") ? STYLE_PLAIN : STYLE_STACK };
+}
+
+static void add_columns(struct listing *listing, const struct reader *reader)
+{
+	array_each(index, &listing->choice.shown) {
+		const struct column *column = &reader->columns.items[*index];
+		SCOPED(buf_free) struct buf title = { 0 };
+
+		if (*index == listing->stack)
+			continue;
+		bool is_name =
+			choice_is_key(&listing->choice, *index) || reader->kind == STREAM_SAMPLES;
+
+		text_add_name(&title, str_of(column->name));
+		grid_add_column(&listing->grid, buf_str(&title),
+				column->type != COLUMN_TEXT ? GRID_NUMBER
+				: is_name		    ? GRID_NAME
+							    : GRID_TEXT)
+			->only_if_used =
+			listing->choice.is_default && reader->kind == STREAM_COUNTS;
+	}
+}
+
+static bool take_columns(struct listing *listing, const struct reader *reader, struct err *err)
+{
+	const struct columns *columns = &reader->columns;
+
+	if (!choice_settle(&listing->choice, columns, listing->grid.look,
+			   listing->diff.len ? DIFF_COLUMNS : NULL, err))
+		return false;
+	listing->stack = reader->kind == STREAM_SAMPLES && listing->choice.is_default
+				 ? columns_find(columns, "stack")
+				 : -1;
+	listing->formats = xcalloc(columns->count, sizeof *listing->formats);
+	for (size_t i = 0; i < columns->count; i++)
+		listing->formats[i] = format_of(listing, reader->kind, columns->items[i].name);
+	add_columns(listing, reader);
+	return true;
+}
+
+static void add_number(struct buf *out, const struct listing_format *format, double number)
+{
+	if (format->style == STYLE_DECIMAL) {
+		text_add_decimal(out, number, format->decimals);
+	} else if (format->style == STYLE_COUNT) {
+		text_add_amount(out, number, STR(""));
+	} else if (format->style == STYLE_RATIO) {
+		text_add_decimal(out, number, 2);
+		buf_add_char(out, 'x');
+	} else {
+		if (format->style == STYLE_NOISE)
+			buf_add(out, STR("±"));
+		if (format->style == STYLE_CHANGE && number >= 0.005)
+			buf_add_char(out, '+');
+		text_add_share(out, number, 100);
+	}
+}
+
+static enum colour add_value(struct buf *out, const struct listing_format *format, struct str value)
+{
+	double number;
+
+	if (format->style == STYLE_STACK)
+		text_add_stack(out, value);
+	else if (format->style == STYLE_COUNT && value.len && !memchr(value.ptr, '.', value.len))
+		text_add_grouped(out, value);
+	else if (format->style != STYLE_PLAIN && num_parse_real(value, &number))
+		add_number(out, format, number);
+	else
+		text_add_name(out, value);
+	if (format->style != STYLE_VERDICT)
+		return COLOUR_NONE;
+	return str_is(value, "grew") || str_is(value, "new") ? COLOUR_RED : COLOUR_GREEN;
+}
+
+/* Innermost first, as a debugger has them. */
+static void add_backtrace(struct buf *out, struct str stack)
+{
+	for (const char *end = stack.ptr + stack.len; end > stack.ptr;) {
+		const char *cut = memrchr(stack.ptr, ';', (size_t)(end - stack.ptr));
+
+		buf_add(out, STR("        "));
+		text_add_frame(out, str_between(cut ? cut + 1 : stack.ptr, end));
+		buf_add_char(out, '\n');
+		end = cut ?: stack.ptr;
+	}
+}
+
+static void take_record(struct listing *listing, const struct fields *fields)
+{
+	struct grid *grid = &listing->grid;
+
+	array_each(column, &listing->choice.shown)
+		if (*column != listing->stack)
+			grid_end_cell(grid, add_value(&grid->text, &listing->formats[*column],
+						      fields_get(fields, *column)));
+	if (listing->stack >= 0)
+		add_backtrace(&grid->text, fields_get(fields, listing->stack));
+	grid_end_row(grid);
+}
+
+static void add_weight(const struct listing *listing, struct str total, const char *side,
+		       struct buf *out)
+{
+	AUTO_FREE char *weight_key = xasprintf("%s_weight", side);
+	AUTO_FREE char *samples_key = xasprintf("%s_samples", side);
+	struct str unit = meta_get(total, "unit");
+	double weight = 0;
+	uint64_t samples;
+
+	num_parse_real(meta_get(total, weight_key), &weight);
+	text_add_amount(out, weight, unit.ptr ? unit : meta_get(buf_str(&listing->diff), "unit"));
+	if (str_is(meta_get(buf_str(&listing->diff), "per_second"), "1"))
+		buf_add(out, STR(" a second"));
+	if (meta_get_u64(total, samples_key, &samples)) {
+		buf_add(out, STR(" ("));
+		text_add_count(out, samples, "sample");
+		buf_add_char(out, ')');
+	}
+}
+
+static void draw_diff_heading(struct listing *listing, struct str total, struct buf *out)
+{
+	SCOPED(buf_free) struct buf line = { 0 };
+	struct str verdict = meta_get(total, "verdict");
+
+	listing_draw(listing, out);
+	if (listing->has_heading)
+		buf_add_char(out, '\n');
+	listing->has_heading = true;
+	text_add_name(&line, meta_get(total, "event"));
+	buf_add(&line, STR(": from "));
+	add_weight(listing, total, "base", &line);
+	buf_add(&line, STR(" to "));
+	add_weight(listing, total, "new", &line);
+	buf_add(&line, STR("\nTotal: "));
+	add_value(&line, &(struct listing_format){ .style = STYLE_CHANGE },
+		  meta_get(total, "change"));
+	buf_add_char(&line, ' ');
+	add_value(&line, &(struct listing_format){ .style = STYLE_NOISE },
+		  meta_get(total, "noise"));
+	buf_add(&line, STR(", "));
+	text_add_name(&line, verdict.len ? verdict : STR("within noise"));
+	grid_draw_comment(listing->grid.look, buf_str(&line), COLOUR_NONE, out);
+	grid_restart(&listing->grid);
+}
+
+bool listing_take(struct listing *listing, enum item item, const struct reader *reader,
+		  struct buf *out, struct err *err)
+{
+	struct str line = reader->fields.line;
+
+	if (item == ITEM_RECORD)
+		take_record(listing, &reader->fields);
+	if (item == ITEM_COLUMNS)
+		return take_columns(listing, reader, err);
+	if (item != ITEM_META)
+		return true;
+	if (str_is(meta_name(line), "diff") && !listing->formats) {
+		buf_add(&listing->diff, line);
+		listing->grid.commented = true;
+	} else if (str_is(meta_name(line), "total") && listing->diff.len) {
+		draw_diff_heading(listing, line, out);
+	}
+	choice_take_meta(&listing->choice, line);
+	return true;
+}
+
+void listing_draw(struct listing *listing, struct buf *out)
+{
+	if (listing->grid.cells.count)
+		grid_draw(&listing->grid, out);
+}
+
+void listing_free(struct listing *listing)
+{
+	grid_free(&listing->grid);
+	choice_free(&listing->choice);
+	free(listing->formats);
+	buf_free(&listing->diff);
+}

@@ -1,0 +1,24 @@
+/* How far a section can be trusted: its quality lines, added up and put into words. */
+#pragma once
+#include "base/buf.h"
+#include "base/dict.h"
+#include "stream/reader.h"
+
+/* A zeroed quality is that of a clean run. */
+struct quality {
+	uint64_t samples; /* that arrived, of all events: the caller counts them */
+	struct dict notes, lost, throttled, unnamed;
+	size_t notes_told;
+	uint64_t unnamed_of, cut_stacks, stacks, command_status;
+	bool incomplete;
+	struct buf failure;
+};
+
+/* Takes any item, and ignores those that say nothing of quality. */
+void quality_take(struct quality *quality, enum item item, struct str line);
+/* Appends a line for each note not told yet: all that is known before the records. */
+void quality_tell_notes(struct quality *quality, struct buf *lines);
+/* The same, and then a line for each trouble, with its cure. A clean run has none. */
+void quality_tell(struct quality *quality, struct buf *lines);
+/* Leaves it zeroed. */
+void quality_free(struct quality *quality);

@@ -1,0 +1,320 @@
+#include "render/table.h"
+
+#include "base/num.h"
+#include "render/grid.h"
+#include "render/heading.h"
+#include "render/outline.h"
+#include "render/text.h"
+#include "stream/meta.h"
+
+enum { INDENT = 3 };
+
+#define HOT_PERCENT 5.0
+#define WARM_PERCENT 0.5
+
+enum style { STYLE_PLAIN, STYLE_SHARE, STYLE_SUM, STYLE_SYMBOL, STYLE_TASK, STYLE_STACK };
+
+static const struct known_column {
+	const char *name, *title;
+	enum style style;
+} known_columns[] = {
+	{ "overhead", "Overhead", STYLE_SHARE },
+	{ "children", "Children", STYLE_SHARE },
+	{ "overhead_sys", "sys", STYLE_SHARE },
+	{ "overhead_us", "usr", STYLE_SHARE },
+	{ "samples", "Samples", STYLE_SUM },
+	{ "period", "Period", STYLE_SUM },
+	{ "comm", "Command", STYLE_PLAIN },
+	{ "dso", "Shared Object", STYLE_PLAIN },
+	{ "sym", "Symbol", STYLE_SYMBOL },
+	{ "pid", "Pid", STYLE_TASK },
+	{ "tid", "Tid", STYLE_TASK },
+	{ "cpu", "CPU", STYLE_PLAIN },
+	{ "stack", "Stack", STYLE_STACK },
+};
+
+/* One column of the table. */
+struct slot {
+	int column; /* of the report, or -1 for the tree of all keys */
+	int event; /* whose figure it is, or -1 for a key */
+	bool has_bar;
+};
+
+struct table {
+	struct report *report;
+	const struct look *look;
+	struct report_event *const *events;
+	size_t event_count, lead;
+	struct known_column *formats; /* one for each column of the report */
+	ARRAY(struct slot) slots;
+	int sys, us, dso, mode; /* columns, or -1 */
+	struct grid grid;
+};
+
+static struct known_column format_of(const struct report *report, int column)
+{
+	struct known_column format = { .title = report->columns.items[column].name };
+	bool is_key = choice_is_key(&report->choice, column);
+
+	for (size_t i = 0; i < COUNT_OF(known_columns); i++) {
+		const struct known_column *known = &known_columns[i];
+
+		if (strcmp(known->name, report->columns.items[column].name) == 0 &&
+		    is_key != (known->style == STYLE_SHARE || known->style == STYLE_SUM))
+			format = *known;
+	}
+	if (format.style == STYLE_TASK &&
+	    (!report->comms.values.count || columns_find(&report->columns, "comm") >= 0))
+		format.style = STYLE_PLAIN;
+	return format;
+}
+
+static void add_title(const struct table *table, int column, struct buf *title)
+{
+	const struct report *report = table->report;
+	struct str name = str_of(report->columns.items[column].name);
+	struct str weight = meta_get(report->view, "weight");
+
+	if (str_is(name, "overhead") && columns_find(&report->columns, "children") >= 0)
+		buf_add(title, STR("Self"));
+	else if (str_is(name, "period") && weight.len)
+		text_add_name(title, weight);
+	else
+		text_add_name(title, str_of(table->formats[column].title));
+	if (table->formats[column].style == STYLE_TASK)
+		buf_add(title, STR(":Command"));
+}
+
+static enum grid_kind kind_of(const struct table *table, int column)
+{
+	bool has_comm = table->formats[column].style == STYLE_TASK;
+
+	return has_comm || table->report->columns.items[column].type == COLUMN_TEXT ? GRID_NAME
+										    : GRID_NUMBER;
+}
+
+static void add_figure_slots(struct table *table, int column)
+{
+	bool has_bar = table->look->screen_width && table->event_count == 1 &&
+		       table->formats[column].style == STYLE_SHARE;
+
+	array_each(slot, &table->slots)
+		has_bar &= !slot->has_bar;
+	for (size_t event = 0; event < table->event_count; event++) {
+		SCOPED(buf_free) struct buf title = { 0 };
+
+		if (table->event_count == 1 ||
+		    !str_is(STR("Overhead"), table->formats[column].title) ||
+		    columns_find(&table->report->columns, "children") >= 0)
+			add_title(table, column, &title);
+		if (table->event_count > 1) {
+			buf_add_text(&title, title.len ? ":" : "");
+			text_add_name(&title, table->events[event]->name);
+		}
+		array_push(&table->slots, (struct slot){ column, (int)event, has_bar });
+		grid_add_column(&table->grid, buf_str(&title), kind_of(table, column));
+		if (has_bar)
+			grid_add_column(&table->grid, STR(""), GRID_BAR);
+	}
+}
+
+static void add_slots(struct table *table)
+{
+	const struct choice *choice = &table->report->choice;
+	SCOPED(buf_free) struct buf title = { 0 };
+
+	array_each(column, &choice->shown) {
+		if (!choice_is_key(choice, *column)) {
+			add_figure_slots(table, *column);
+		} else if (!table->look->hierarchy) {
+			add_title(table, *column, &title);
+			array_push(&table->slots, (struct slot){ *column, -1 });
+			grid_add_column(&table->grid, buf_str(&title), kind_of(table, *column));
+			title.len = 0;
+		}
+	}
+	if (!table->look->hierarchy || !choice->keys.count)
+		return;
+	array_each(key, &choice->keys) {
+		buf_add_text(&title, title.len ? " / " : "");
+		add_title(table, *key, &title);
+	}
+	array_push(&table->slots, (struct slot){ -1, -1 });
+	grid_add_column(&table->grid, buf_str(&title), GRID_NAME);
+}
+
+static struct str value_at(const struct report_entry *entry, int column)
+{
+	return column < 0 ? (struct str){ 0 } : entry->values[column];
+}
+
+/* Reals that histo writes have no exponent, and most of these are 0: no need to parse them. */
+static bool is_positive(struct str real)
+{
+	for (size_t i = 0; i < real.len; i++)
+		if (real.ptr[i] > '0' && real.ptr[i] <= '9')
+			return true;
+	return false;
+}
+
+static struct str mode_mark(const struct table *table, const struct report_entry *entry)
+{
+	bool sys = is_positive(value_at(entry, table->sys));
+	bool us = is_positive(value_at(entry, table->us));
+	struct str mode = value_at(entry, table->mode);
+
+	if (!value_at(entry, table->sys).len && !entry->in_kernel)
+		return STR("");
+	if (str_is(mode, "h"))
+		return STR("[H] ");
+	if (str_starts(mode, "g"))
+		return str_is(mode, "gk") ? STR("[g] ") : STR("[u] ");
+	if (sys && us)
+		return STR("[*] ");
+	return sys || entry->in_kernel || str_is(value_at(entry, table->dso), STREAM_KERNEL_DSO)
+		       ? STR("[k] ")
+		       : STR("[.] ");
+}
+
+static void add_key(struct table *table, const struct report_entry *entry, int column)
+{
+	struct buf *text = &table->grid.text;
+	enum style style = table->formats[column].style;
+
+	if (style == STYLE_STACK) {
+		text_add_stack(text, entry->values[column]);
+		return;
+	}
+	if (style == STYLE_SYMBOL)
+		buf_add(text, mode_mark(table, entry));
+	text_add_name(text, entry->values[column]);
+	if (style == STYLE_TASK) {
+		struct str comm = report_comm(table->report, entry, column);
+
+		buf_add_text(text, comm.len ? ":" : "");
+		text_add_name(text, comm);
+	}
+}
+
+static void add_figure(struct table *table, const struct slot *slot,
+		       const struct report_entry *entry)
+{
+	struct grid *grid = &table->grid;
+	enum colour colour = COLOUR_NONE;
+	double percent = 0;
+
+	if (!entry) {
+		buf_add_char(&grid->text, '-');
+	} else if (table->formats[slot->column].style == STYLE_SHARE &&
+		   num_parse_real(entry->values[slot->column], &percent)) {
+		text_add_share(&grid->text, percent, 100);
+		colour = percent >= HOT_PERCENT	   ? COLOUR_RED
+			 : percent >= WARM_PERCENT ? COLOUR_GREEN
+						   : COLOUR_NONE;
+	} else {
+		text_add_name(&grid->text, entry->values[slot->column]);
+	}
+	grid_end_cell(grid, colour);
+	if (slot->has_bar)
+		grid_add_bar(grid, percent, colour);
+}
+
+static void add_row(struct table *table, const struct outline_line *line)
+{
+	const struct report_entry *entry = line->entry;
+	const struct choice *choice = &table->report->choice;
+	struct grid *grid = &table->grid;
+
+	array_each(slot, &table->slots) {
+		if (slot->event >= 0) {
+			add_figure(table, slot, line->of_event[slot->event]);
+			continue;
+		}
+		if (slot->column >= 0) {
+			add_key(table, entry, slot->column);
+		} else {
+			buf_add_repeated(&grid->text, ' ', INDENT * (entry->depth - 1));
+			add_key(table, entry, choice->keys.items[entry->depth - 1]);
+		}
+		grid_end_cell(grid, entry->depth < choice->keys.count ? COLOUR_BOLD : COLOUR_NONE);
+	}
+	/* Beside other events, a graph would not say whose it is. */
+	if ((entry = line->of_event[table->lead]))
+		callgraph_draw(&table->report->calls, entry->first_call, entry->call_count,
+			       &grid->text);
+	grid_end_row(grid);
+}
+
+static void draw_heading(const struct table *table, struct str warnings, struct buf *out)
+{
+	SCOPED(buf_free) struct buf lines = { 0 };
+
+	for (size_t i = 0; i < table->event_count; i++)
+		heading_tell(table->report, table->events[i], &lines);
+	grid_draw_comment(table->look, buf_str(&lines), COLOUR_NONE, out);
+	grid_draw_comment(table->look, warnings, COLOUR_YELLOW, out);
+}
+
+static bool draw_one(struct table *table, struct str warnings, struct buf *out, struct err *err)
+{
+	SCOPED(outline_free) struct outline outline = { 0 };
+
+	if (!outline_build(&outline, table->report, table->events, table->event_count, table->lead,
+			   table->look->hierarchy, err))
+		return false;
+	draw_heading(table, warnings, out);
+	if (!outline_next(outline.root))
+		return true;
+	if (!table->look->no_header)
+		buf_add(out, STR("#\n"));
+	table->grid = (struct grid){ table->look, .commented = true };
+	add_slots(table);
+	for (const struct outline_line *line = outline.root; (line = outline_next(line));)
+		add_row(table, line);
+	grid_draw(&table->grid, out);
+	grid_free(&table->grid);
+	array_free(&table->slots);
+	return true;
+}
+
+bool table_draw(struct report *report, const struct look *look, struct str warnings,
+		struct buf *out, struct err *err)
+{
+	const struct columns *columns = &report->columns;
+	size_t event_count = report->events.values.count;
+	AUTO_FREE struct known_column *formats = xcalloc(columns->count + 1, sizeof *formats);
+	AUTO_FREE struct report_event **events = xcalloc(event_count + 1, sizeof *events);
+	struct table table = {
+		report,
+		look,
+		.event_count = 1,
+		.formats = formats,
+		.sys = columns_find(columns, "overhead_sys"),
+		.us = columns_find(columns, "overhead_us"),
+		.dso = columns_find(columns, "dso"),
+		.mode = columns_find(columns, "mode"),
+	};
+
+	if (!event_count) {
+		grid_draw_comment(look, STR("No samples"), COLOUR_NONE, out);
+		grid_draw_comment(look, warnings, COLOUR_YELLOW, out);
+	}
+	for (size_t i = 0; i < columns->count; i++)
+		formats[i] = format_of(report, (int)i);
+	for (size_t i = 0; i < event_count; i++)
+		events[i] = report->events.values.items[i];
+	if (str_is(meta_get(report->view, "group"), "1")) {
+		const void *lead = dict_find(&report->events, meta_get(report->view, "sort_event"));
+
+		table.event_count = event_count;
+		table.lead = lead ? dict_index(lead) : 0;
+	}
+	for (size_t first = 0; first < event_count; first += table.event_count) {
+		table.events = &events[first];
+		if (first)
+			buf_add_char(out, '\n');
+		if (!draw_one(&table, first ? STR("") : warnings, out, err))
+			return false;
+	}
+	return true;
+}

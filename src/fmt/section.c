@@ -1,0 +1,70 @@
+#include "fmt/section.h"
+
+#include <errno.h>
+
+#include "common/stage.h"
+#include "stream/meta.h"
+
+bool section_begin(struct section *section)
+{
+	enum item item;
+
+	quality_free(&section->quality);
+	buf_free(&section->warnings);
+	*section = (struct section){ section->input };
+	do
+		item = input_next(section->input);
+	while (item != ITEM_SECTION && item != ITEM_EOF);
+	return item == ITEM_SECTION;
+}
+
+static void count_total(struct section *section, struct str line)
+{
+	uint64_t samples = 0, filtered = 0;
+
+	if (!str_is(meta_name(line), "total") || !str_is(meta_get(line, "depth"), "0"))
+		return;
+	meta_get_u64(line, "samples", &samples);
+	meta_get_u64(line, "filtered_samples", &filtered);
+	section->quality.samples += samples + filtered;
+}
+
+void section_note(struct section *section, enum item item)
+{
+	quality_take(&section->quality, item, input_line(section->input));
+	if (item == ITEM_META)
+		count_total(section, input_line(section->input));
+	section->has_failed = item == ITEM_ERROR || item == ITEM_CUT;
+	section->is_over = section->has_failed || item == ITEM_END;
+}
+
+struct str section_notes(struct section *section)
+{
+	section->warnings.len = 0;
+	quality_tell_notes(&section->quality, &section->warnings);
+	return buf_str(&section->warnings);
+}
+
+struct str section_warnings(struct section *section)
+{
+	section->warnings.len = 0;
+	/* The failure has been explained, and there is no result to qualify. */
+	if (section->has_records || !section->has_failed)
+		quality_tell(&section->quality, &section->warnings);
+	return buf_str(&section->warnings);
+}
+
+void section_warn(struct str lines)
+{
+	if (lines.len)
+		stage_flush();
+	for (struct str line; str_split(&lines, '\n', &line) && line.len;)
+		stage_warn("%.*s", STR_ARG(line));
+}
+
+void section_fail(const struct section *section, const struct err *err)
+{
+	if (err->code == ENOENT)
+		stage_usage("%s", err->text);
+	input_fail(section->input, "%s", err->text);
+}

@@ -1,0 +1,45 @@
+/* One section of the input, read with its quality: what all of fmt's formats have in common.
+ *
+ *	while (section_begin(&section))
+ *		for (enum item item; section_next(&section, &item);)
+ *			...;
+ */
+#pragma once
+#include "common/input.h"
+#include "render/quality.h"
+
+/* Set input in a zeroed section. */
+struct section {
+	struct input *input;
+	struct quality quality;
+	struct buf warnings;
+	bool has_records, has_failed, is_over;
+};
+
+/* Goes to the start of the next section; false at the end of the input. */
+bool section_begin(struct section *section);
+/* All of section_next but its commonest case. */
+void section_note(struct section *section, enum item item);
+
+/* The section's items, up to the one that closes it. */
+static inline bool section_next(struct section *section, enum item *item)
+{
+	if (section->is_over)
+		return false;
+	*item = input_next(section->input);
+	if (*item != ITEM_RECORD) {
+		section_note(section, *item);
+	} else {
+		section->has_records = true;
+		section->quality.samples += section->input->reader.kind == STREAM_SAMPLES;
+	}
+	return true;
+}
+
+/* Lines of notes so far, and at the end lines of all the rest. Each is valid until the next. */
+struct str section_notes(struct section *section);
+struct str section_warnings(struct section *section);
+/* Says such lines on standard error, for formats that have no place for them. */
+void section_warn(struct str lines);
+/* Ends the program for a renderer's failure at the current line. */
+_Noreturn void section_fail(const struct section *section, const struct err *err);
