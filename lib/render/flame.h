@@ -3,6 +3,6 @@
 #pragma once
 #include "render/paths.h"
 
-/* paths are sorted with PATHS_BY_FILE. warnings are lines from quality.h. */
+/* paths are sorted with PATHS_BY_FILE. warnings are lines from caveats.h. */
 void flame_draw(const struct profile *profile, const struct paths *paths, struct str warnings,
 		struct buf *out);

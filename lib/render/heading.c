@@ -4,7 +4,7 @@
 #include "render/text.h"
 #include "stream/meta.h"
 
-static double figure(const struct report_event *event, const char *key)
+static double figure(const struct summary_event *event, const char *key)
 {
 	double value = 0;
 
@@ -12,15 +12,15 @@ static double figure(const struct report_event *event, const char *key)
 	return value;
 }
 
-static void add_samples(const struct report_event *event, const char *key, struct buf *lines)
+static void add_samples(const struct summary_event *event, const char *key, struct buf *lines)
 {
 	text_add_count(lines, (uint64_t)figure(event, key), event->name.len ? "sample" : "record");
 }
 
-static void tell_total(const struct report *report, const struct report_event *event,
+static void tell_total(const struct summary *summary, const struct summary_event *event,
 		       struct buf *lines)
 {
-	struct str weight = meta_get(report->view, "weight");
+	struct str weight = meta_get(summary->view, "weight");
 	struct str period = meta_get(event->total, "period");
 	uint64_t duration_ns;
 
@@ -36,27 +36,27 @@ static void tell_total(const struct report *report, const struct report_event *e
 		else
 			text_add_grouped(lines, period);
 	}
-	if (num_parse_seconds(meta_get(report->end, "duration"), &duration_ns) && duration_ns) {
+	if (num_parse_seconds(meta_get(summary->end, "duration"), &duration_ns) && duration_ns) {
 		buf_add(lines, STR(", over "));
 		text_add_amount(lines, (double)duration_ns, STR("ns"));
 	}
 	buf_add_char(lines, '\n');
 }
 
-static bool shares_are_absolute(const struct report *report)
+static bool shares_are_absolute(const struct summary *summary)
 {
-	return str_is(meta_get(report->view, "percentage"), "absolute");
+	return str_is(meta_get(summary->view, "percentage"), "absolute");
 }
 
-static void tell_filtered(const struct report *report, const struct report_event *event,
+static void tell_filtered(const struct summary *summary, const struct summary_event *event,
 			  struct buf *lines)
 {
 	double filtered = figure(event, "filtered_period");
 
-	if (!report->filters.count)
+	if (!summary->filters.count)
 		return;
 	buf_add(lines, STR("Filtered out by"));
-	array_each(filter, &report->filters) {
+	array_each(filter, &summary->filters) {
 		struct str value = meta_get(*filter, "value");
 
 		buf_add_char(lines, ' ');
@@ -69,14 +69,14 @@ static void tell_filtered(const struct report *report, const struct report_event
 	buf_add(lines, STR(" ("));
 	text_add_share(lines, filtered, filtered + figure(event, "period"));
 	buf_printf(lines, "). Shares are of %s.\n",
-		   shares_are_absolute(report) ? "everything" : "what remains");
+		   shares_are_absolute(summary) ? "everything" : "what remains");
 }
 
-static void tell_hidden(const struct report *report, const struct report_event *event,
+static void tell_hidden(const struct summary *summary, const struct summary_event *event,
 			struct buf *lines)
 {
 	double whole = figure(event, "period") +
-		       (shares_are_absolute(report) ? figure(event, "filtered_period") : 0);
+		       (shares_are_absolute(summary) ? figure(event, "filtered_period") : 0);
 	uint64_t rows = (uint64_t)figure(event, "hidden_rows");
 
 	if (!rows)
@@ -88,14 +88,15 @@ static void tell_hidden(const struct report *report, const struct report_event *
 	buf_add(lines, STR(")\n"));
 }
 
-void heading_tell(const struct report *report, const struct report_event *event, struct buf *lines)
+void heading_tell(const struct summary *summary, const struct summary_event *event,
+		  struct buf *lines)
 {
 	if (!event->total.len) {
 		text_add_name(lines, event->name);
 		buf_add_text(lines, event->name.len ? "\n" : "");
 		return;
 	}
-	tell_total(report, event, lines);
-	tell_filtered(report, event, lines);
-	tell_hidden(report, event, lines);
+	tell_total(summary, event, lines);
+	tell_filtered(summary, event, lines);
+	tell_hidden(summary, event, lines);
 }

@@ -1,5 +1,6 @@
 /* The lines above an event's table: its total, and what the table leaves out of it. */
 #pragma once
-#include "render/report.h"
+#include "render/summary.h"
 
-void heading_tell(const struct report *report, const struct report_event *event, struct buf *lines);
+void heading_tell(const struct summary *summary, const struct summary_event *event,
+		  struct buf *lines);

@@ -17,7 +17,7 @@ static struct outline_line *new_line(struct builder *builder)
 	return memset(arena_alloc(&builder->outline->arena, size), 0, size);
 }
 
-static struct outline_line **slot_of(struct builder *builder, const struct report_entry *entry,
+static struct outline_line **slot_of(struct builder *builder, const struct summary_entry *entry,
 				     size_t depth)
 {
 	builder->key.len = 0;
@@ -28,7 +28,7 @@ static struct outline_line **slot_of(struct builder *builder, const struct repor
 	return dict_put(&builder->outline->by_keys, buf_str(&builder->key), NULL);
 }
 
-static struct outline_line *add_line(struct builder *builder, const struct report_entry *entry)
+static struct outline_line *add_line(struct builder *builder, const struct summary_entry *entry)
 {
 	struct outline_line *parent = builder->outline->root;
 
@@ -45,7 +45,7 @@ static struct outline_line *add_line(struct builder *builder, const struct repor
 	return line;
 }
 
-static bool add_entry(struct builder *builder, const struct report_entry *entry, size_t event,
+static bool add_entry(struct builder *builder, const struct summary_entry *entry, size_t event,
 		      struct err *err)
 {
 	struct outline_line *line = NULL, **slot = &line;
@@ -64,7 +64,7 @@ static bool add_entry(struct builder *builder, const struct report_entry *entry,
 	return true;
 }
 
-static bool add_event(struct builder *builder, struct report_event *const *events, size_t index,
+static bool add_event(struct builder *builder, struct summary_event *const *events, size_t index,
 		      struct err *err)
 {
 	array_each(subtotal, &events[index]->subtotals)
@@ -76,11 +76,11 @@ static bool add_event(struct builder *builder, struct report_event *const *event
 	return true;
 }
 
-bool outline_build(struct outline *outline, const struct report *report,
-		   struct report_event *const *events, size_t event_count, size_t lead,
+bool outline_build(struct outline *outline, const struct summary *summary,
+		   struct summary_event *const *events, size_t event_count, size_t lead,
 		   bool hierarchy, struct err *err)
 {
-	struct builder builder = { outline, &report->choice, event_count, hierarchy };
+	struct builder builder = { outline, &summary->choice, event_count, hierarchy };
 
 	outline->by_keys = DICT_OF(struct outline_line *);
 	outline->root = new_line(&builder);

@@ -35,47 +35,47 @@ static const struct known_column {
 
 /* One column of the table. */
 struct slot {
-	int column; /* of the report, or -1 for the tree of all keys */
+	int column; /* of the summary, or -1 for the tree of all keys */
 	int event; /* whose figure it is, or -1 for a key */
 	bool has_bar;
 };
 
 struct table {
-	struct report *report;
+	struct summary *summary;
 	const struct look *look;
-	struct report_event *const *events;
+	struct summary_event *const *events;
 	size_t event_count, lead;
-	struct known_column *formats; /* one for each column of the report */
+	struct known_column *formats; /* one for each column of the summary */
 	ARRAY(struct slot) slots;
 	int sys, us, dso, mode; /* columns, or -1 */
 	struct grid grid;
 };
 
-static struct known_column format_of(const struct report *report, int column)
+static struct known_column format_of(const struct summary *summary, int column)
 {
-	struct known_column format = { .title = report->columns.items[column].name };
-	bool is_key = choice_is_key(&report->choice, column);
+	struct known_column format = { .title = summary->columns.items[column].name };
+	bool is_key = choice_is_key(&summary->choice, column);
 
 	for (size_t i = 0; i < COUNT_OF(known_columns); i++) {
 		const struct known_column *known = &known_columns[i];
 
-		if (strcmp(known->name, report->columns.items[column].name) == 0 &&
+		if (strcmp(known->name, summary->columns.items[column].name) == 0 &&
 		    is_key != (known->style == STYLE_SHARE || known->style == STYLE_SUM))
 			format = *known;
 	}
 	if (format.style == STYLE_TASK &&
-	    (!report->comms.values.count || columns_find(&report->columns, "comm") >= 0))
+	    (!summary->comms.values.count || columns_find(&summary->columns, "comm") >= 0))
 		format.style = STYLE_PLAIN;
 	return format;
 }
 
 static void add_title(const struct table *table, int column, struct buf *title)
 {
-	const struct report *report = table->report;
-	struct str name = str_of(report->columns.items[column].name);
-	struct str weight = meta_get(report->view, "weight");
+	const struct summary *summary = table->summary;
+	struct str name = str_of(summary->columns.items[column].name);
+	struct str weight = meta_get(summary->view, "weight");
 
-	if (str_is(name, "overhead") && columns_find(&report->columns, "children") >= 0)
+	if (str_is(name, "overhead") && columns_find(&summary->columns, "children") >= 0)
 		buf_add(title, STR("Self"));
 	else if (str_is(name, "period") && weight.len)
 		text_add_name(title, weight);
@@ -89,8 +89,8 @@ static enum grid_kind kind_of(const struct table *table, int column)
 {
 	bool has_comm = table->formats[column].style == STYLE_TASK;
 
-	return has_comm || table->report->columns.items[column].type == COLUMN_TEXT ? GRID_NAME
-										    : GRID_NUMBER;
+	return has_comm || table->summary->columns.items[column].type == COLUMN_TEXT ? GRID_NAME
+										     : GRID_NUMBER;
 }
 
 static void add_figure_slots(struct table *table, int column)
@@ -105,7 +105,7 @@ static void add_figure_slots(struct table *table, int column)
 
 		if (table->event_count == 1 ||
 		    !str_is(STR("Overhead"), table->formats[column].title) ||
-		    columns_find(&table->report->columns, "children") >= 0)
+		    columns_find(&table->summary->columns, "children") >= 0)
 			add_title(table, column, &title);
 		if (table->event_count > 1) {
 			buf_add_text(&title, title.len ? ":" : "");
@@ -120,7 +120,7 @@ static void add_figure_slots(struct table *table, int column)
 
 static void add_slots(struct table *table)
 {
-	const struct choice *choice = &table->report->choice;
+	const struct choice *choice = &table->summary->choice;
 	SCOPED(buf_free) struct buf title = { 0 };
 
 	array_each(column, &choice->shown) {
@@ -143,7 +143,7 @@ static void add_slots(struct table *table)
 	grid_add_column(&table->grid, buf_str(&title), GRID_NAME);
 }
 
-static struct str value_at(const struct report_entry *entry, int column)
+static struct str value_at(const struct summary_entry *entry, int column)
 {
 	return column < 0 ? (struct str){ 0 } : entry->values[column];
 }
@@ -157,7 +157,7 @@ static bool is_positive(struct str real)
 	return false;
 }
 
-static struct str mode_mark(const struct table *table, const struct report_entry *entry)
+static struct str mode_mark(const struct table *table, const struct summary_entry *entry)
 {
 	bool sys = is_positive(value_at(entry, table->sys));
 	bool us = is_positive(value_at(entry, table->us));
@@ -176,7 +176,7 @@ static struct str mode_mark(const struct table *table, const struct report_entry
 		       : STR("[.] ");
 }
 
-static void add_key(struct table *table, const struct report_entry *entry, int column)
+static void add_key(struct table *table, const struct summary_entry *entry, int column)
 {
 	struct buf *text = &table->grid.text;
 	enum style style = table->formats[column].style;
@@ -189,7 +189,7 @@ static void add_key(struct table *table, const struct report_entry *entry, int c
 		buf_add(text, mode_mark(table, entry));
 	text_add_name(text, entry->values[column]);
 	if (style == STYLE_TASK) {
-		struct str comm = report_comm(table->report, entry, column);
+		struct str comm = summary_comm(table->summary, entry, column);
 
 		buf_add_text(text, comm.len ? ":" : "");
 		text_add_name(text, comm);
@@ -197,7 +197,7 @@ static void add_key(struct table *table, const struct report_entry *entry, int c
 }
 
 static void add_figure(struct table *table, const struct slot *slot,
-		       const struct report_entry *entry)
+		       const struct summary_entry *entry)
 {
 	struct grid *grid = &table->grid;
 	enum colour colour = COLOUR_NONE;
@@ -221,8 +221,8 @@ static void add_figure(struct table *table, const struct slot *slot,
 
 static void add_row(struct table *table, const struct outline_line *line)
 {
-	const struct report_entry *entry = line->entry;
-	const struct choice *choice = &table->report->choice;
+	const struct summary_entry *entry = line->entry;
+	const struct choice *choice = &table->summary->choice;
 	struct grid *grid = &table->grid;
 
 	array_each(slot, &table->slots) {
@@ -240,7 +240,7 @@ static void add_row(struct table *table, const struct outline_line *line)
 	}
 	/* Beside other events, a graph would not say whose it is. */
 	if ((entry = line->of_event[table->lead]))
-		callgraph_draw(&table->report->calls, entry->first_call, entry->call_count,
+		callgraph_draw(&table->summary->calls, entry->first_call, entry->call_count,
 			       &grid->text);
 	grid_end_row(grid);
 }
@@ -250,7 +250,7 @@ static void draw_heading(const struct table *table, struct str warnings, struct 
 	SCOPED(buf_free) struct buf lines = { 0 };
 
 	for (size_t i = 0; i < table->event_count; i++)
-		heading_tell(table->report, table->events[i], &lines);
+		heading_tell(table->summary, table->events[i], &lines);
 	grid_draw_comment(table->look, buf_str(&lines), COLOUR_NONE, out);
 	grid_draw_comment(table->look, warnings, COLOUR_YELLOW, out);
 }
@@ -259,7 +259,7 @@ static bool draw_one(struct table *table, struct str warnings, struct buf *out, 
 {
 	SCOPED(outline_free) struct outline outline = { 0 };
 
-	if (!outline_build(&outline, table->report, table->events, table->event_count, table->lead,
+	if (!outline_build(&outline, table->summary, table->events, table->event_count, table->lead,
 			   table->look->hierarchy, err))
 		return false;
 	draw_heading(table, warnings, out);
@@ -277,15 +277,15 @@ static bool draw_one(struct table *table, struct str warnings, struct buf *out, 
 	return true;
 }
 
-bool table_draw(struct report *report, const struct look *look, struct str warnings,
+bool table_draw(struct summary *summary, const struct look *look, struct str warnings,
 		struct buf *out, struct err *err)
 {
-	const struct columns *columns = &report->columns;
-	size_t event_count = report->events.values.count;
+	const struct columns *columns = &summary->columns;
+	size_t event_count = summary->events.values.count;
 	AUTO_FREE struct known_column *formats = xcalloc(columns->count + 1, sizeof *formats);
-	AUTO_FREE struct report_event **events = xcalloc(event_count + 1, sizeof *events);
+	AUTO_FREE struct summary_event **events = xcalloc(event_count + 1, sizeof *events);
 	struct table table = {
-		report,
+		summary,
 		look,
 		.event_count = 1,
 		.formats = formats,
@@ -300,11 +300,12 @@ bool table_draw(struct report *report, const struct look *look, struct str warni
 		grid_draw_comment(look, warnings, COLOUR_YELLOW, out);
 	}
 	for (size_t i = 0; i < columns->count; i++)
-		formats[i] = format_of(report, (int)i);
+		formats[i] = format_of(summary, (int)i);
 	for (size_t i = 0; i < event_count; i++)
-		events[i] = report->events.values.items[i];
-	if (str_is(meta_get(report->view, "group"), "1")) {
-		const void *lead = dict_find(&report->events, meta_get(report->view, "sort_event"));
+		events[i] = summary->events.values.items[i];
+	if (str_is(meta_get(summary->view, "group"), "1")) {
+		const void *lead =
+			dict_find(&summary->events, meta_get(summary->view, "sort_event"));
 
 		table.event_count = event_count;
 		table.lead = lead ? dict_index(lead) : 0;

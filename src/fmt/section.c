@@ -9,7 +9,7 @@ bool section_begin(struct section *section)
 {
 	enum item item;
 
-	quality_free(&section->quality);
+	caveats_free(&section->caveats);
 	buf_free(&section->warnings);
 	*section = (struct section){ section->input };
 	do
@@ -26,12 +26,12 @@ static void count_total(struct section *section, struct str line)
 		return;
 	meta_get_u64(line, "samples", &samples);
 	meta_get_u64(line, "filtered_samples", &filtered);
-	section->quality.samples += samples + filtered;
+	section->caveats.samples += samples + filtered;
 }
 
 void section_note(struct section *section, enum item item)
 {
-	quality_take(&section->quality, item, input_line(section->input));
+	caveats_take(&section->caveats, item, input_line(section->input));
 	if (item == ITEM_META)
 		count_total(section, input_line(section->input));
 	section->has_failed = item == ITEM_ERROR || item == ITEM_CUT;
@@ -41,7 +41,7 @@ void section_note(struct section *section, enum item item)
 struct str section_notes(struct section *section)
 {
 	section->warnings.len = 0;
-	quality_tell_notes(&section->quality, &section->warnings);
+	caveats_tell_notes(&section->caveats, &section->warnings);
 	return buf_str(&section->warnings);
 }
 
@@ -50,7 +50,7 @@ struct str section_warnings(struct section *section)
 	section->warnings.len = 0;
 	/* The failure has been explained, and there is no result to qualify. */
 	if (section->has_records || !section->has_failed)
-		quality_tell(&section->quality, &section->warnings);
+		caveats_tell(&section->caveats, &section->warnings);
 	return buf_str(&section->warnings);
 }
 

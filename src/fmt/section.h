@@ -6,12 +6,12 @@
  */
 #pragma once
 #include "common/input.h"
-#include "render/quality.h"
+#include "render/caveats.h"
 
 /* Set input in a zeroed section. */
 struct section {
 	struct input *input;
-	struct quality quality;
+	struct caveats caveats;
 	struct buf warnings;
 	bool has_records, has_failed, is_over;
 };
@@ -31,7 +31,7 @@ static inline bool section_next(struct section *section, enum item *item)
 		section_note(section, *item);
 	} else {
 		section->has_records = true;
-		section->quality.samples += section->input->reader.kind == STREAM_SAMPLES;
+		section->caveats.samples += section->input->reader.kind == STREAM_SAMPLES;
 	}
 	return true;
 }

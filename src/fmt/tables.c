@@ -12,18 +12,18 @@ enum { BATCH_BYTES = 2 << 20, PAUSE_MS = 20, LONGEST_WAIT_MS = 80 };
 
 static void show_histogram(struct section *section, const struct look *look)
 {
-	SCOPED(report_free) struct report report;
+	SCOPED(summary_free) struct summary summary;
 	struct err err;
 
-	report_init(&report);
+	summary_init(&summary);
 	for (enum item item; section_next(section, &item);)
-		if (!report_take(&report, item, &section->input->reader, look, &err))
+		if (!summary_take(&summary, item, &section->input->reader, look, &err))
 			section_fail(section, &err);
 	if (section->has_failed && !section->has_records)
 		return;
 	struct str warnings = section_warnings(section);
 
-	if (!table_draw(&report, look, warnings, &stage_output()->buf, &err))
+	if (!table_draw(&summary, look, warnings, &stage_output()->buf, &err))
 		stage_die(&err);
 	if (look->no_header)
 		section_warn(warnings);

@@ -1,4 +1,4 @@
-#include "render/quality.h"
+#include "render/caveats.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -49,48 +49,48 @@ static uint64_t number_at(struct str line, const char *key)
 	return value;
 }
 
-static void take_meta(struct quality *quality, struct str line)
+static void take_meta(struct caveats *caveats, struct str line)
 {
 	struct str name = meta_name(line);
 
 	if (str_is(name, "note")) {
-		dict_put(&quality->notes, meta_get(line, "text"), NULL);
+		dict_put(&caveats->notes, meta_get(line, "text"), NULL);
 	} else if (str_is(name, "lost")) {
-		add_up(&quality->lost, line, "samples", "event", "by");
-		add_up(&quality->lost, line, "records", "event", "by");
+		add_up(&caveats->lost, line, "samples", "event", "by");
+		add_up(&caveats->lost, line, "records", "event", "by");
 	} else if (str_is(name, "throttle")) {
-		add_up(&quality->throttled, line, "count", "event", "event");
+		add_up(&caveats->throttled, line, "count", "event", "event");
 	} else if (str_is(name, "unnamed")) {
-		add_up(&quality->unnamed, line, "samples", "dso", "cause");
-		quality->unnamed_of = MAX(quality->unnamed_of, number_at(line, "of"));
+		add_up(&caveats->unnamed, line, "samples", "dso", "cause");
+		caveats->unnamed_of = MAX(caveats->unnamed_of, number_at(line, "of"));
 	} else if (str_is(name, "truncated")) {
-		quality->cut_stacks += number_at(line, "stacks");
-		quality->stacks += number_at(line, "of");
+		caveats->cut_stacks += number_at(line, "stacks");
+		caveats->stacks += number_at(line, "of");
 	}
 }
 
-void quality_take(struct quality *quality, enum item item, struct str line)
+void caveats_take(struct caveats *caveats, enum item item, struct str line)
 {
 	if (item == ITEM_META)
-		take_meta(quality, line);
+		take_meta(caveats, line);
 	/* A command that we stopped has not failed, whatever its status. */
 	if (item == ITEM_END && !meta_get(line, "stopped").ptr)
-		quality->command_status = number_at(line, "status");
+		caveats->command_status = number_at(line, "status");
 	if (item == ITEM_CUT || item == ITEM_ERROR)
-		quality->incomplete = true;
+		caveats->incomplete = true;
 	if (item == ITEM_ERROR) {
-		text_add_name(&quality->failure, meta_get(line, "tool"));
-		buf_add(&quality->failure, STR(": "));
-		text_add_name(&quality->failure, meta_get(line, "message"));
+		text_add_name(&caveats->failure, meta_get(line, "tool"));
+		buf_add(&caveats->failure, STR(": "));
+		text_add_name(&caveats->failure, meta_get(line, "message"));
 	}
 }
 
-void quality_tell_notes(struct quality *quality, struct buf *lines)
+void caveats_tell_notes(struct caveats *caveats, struct buf *lines)
 {
-	for (; quality->notes_told < quality->notes.values.count; quality->notes_told++) {
+	for (; caveats->notes_told < caveats->notes.values.count; caveats->notes_told++) {
 		buf_add(lines, STR("Note: "));
-		text_add_name(lines, dict_key(&quality->notes,
-					      quality->notes.values.items[quality->notes_told]));
+		text_add_name(lines, dict_key(&caveats->notes,
+					      caveats->notes.values.items[caveats->notes_told]));
 		buf_add_char(lines, '\n');
 	}
 }
@@ -104,15 +104,15 @@ static const char *cause_of_loss(struct str by)
 	return "the hardware dropped them. Lower pmu-sample -F, or the event's precision";
 }
 
-static void tell_lost(const struct quality *quality, struct buf *lines)
+static void tell_lost(const struct caveats *caveats, struct buf *lines)
 {
-	double happened = (double)quality->samples;
+	double happened = (double)caveats->samples;
 
-	dict_each(uint64_t, count, &quality->lost)
-		if (str_is(sum_of(&quality->lost, count).amount, "samples"))
+	dict_each(uint64_t, count, &caveats->lost)
+		if (str_is(sum_of(&caveats->lost, count).amount, "samples"))
 			happened += (double)*count;
-	dict_each(uint64_t, count, &quality->lost) {
-		struct sum sum = sum_of(&quality->lost, count);
+	dict_each(uint64_t, count, &caveats->lost) {
+		struct sum sum = sum_of(&caveats->lost, count);
 
 		buf_add(lines, STR("Warning: lost "));
 		if (str_is(sum.amount, "samples")) {
@@ -131,10 +131,10 @@ static void tell_lost(const struct quality *quality, struct buf *lines)
 	}
 }
 
-static void tell_throttled(const struct quality *quality, struct buf *lines)
+static void tell_throttled(const struct caveats *caveats, struct buf *lines)
 {
-	dict_each(uint64_t, count, &quality->throttled) {
-		struct str event = sum_of(&quality->throttled, count).first;
+	dict_each(uint64_t, count, &caveats->throttled) {
+		struct str event = sum_of(&caveats->throttled, count).first;
 
 		buf_add(lines, STR("Warning: the kernel throttled "));
 		text_add_name(lines, event.len ? event : STR("sampling"));
@@ -152,20 +152,20 @@ static int compare_sums(const void *left, const void *right)
 	return COMPARE(b->count, a->count) ?: str_compare(a->first, b->first);
 }
 
-static void tell_unnamed(const struct quality *quality, struct buf *lines)
+static void tell_unnamed(const struct caveats *caveats, struct buf *lines)
 {
-	double all = (double)MAX(quality->unnamed_of, quality->samples), unnamed = 0;
+	double all = (double)MAX(caveats->unnamed_of, caveats->samples), unnamed = 0;
 	ARRAY(struct sum) files = { 0 };
 
-	dict_each(uint64_t, count, &quality->unnamed)
+	dict_each(uint64_t, count, &caveats->unnamed)
 		unnamed += (double)*count;
 	if (!unnamed || unnamed < WORTH_A_LINE * all)
 		return;
 	buf_add(lines, STR("Warning: "));
 	text_add_share(lines, unnamed, all);
 	buf_add(lines, STR(" of samples have no function name:\n"));
-	dict_each(uint64_t, count, &quality->unnamed)
-		array_push(&files, sum_of(&quality->unnamed, count));
+	dict_each(uint64_t, count, &caveats->unnamed)
+		array_push(&files, sum_of(&caveats->unnamed, count));
 	array_sort(&files, compare_sums);
 	for (size_t i = 0; i < MIN(files.count, FILES_NAMED); i++) {
 		const struct sum *file = &files.items[i];
@@ -183,9 +183,9 @@ static void tell_unnamed(const struct quality *quality, struct buf *lines)
 	array_free(&files);
 }
 
-static void tell_cut_stacks(const struct quality *quality, struct buf *lines)
+static void tell_cut_stacks(const struct caveats *caveats, struct buf *lines)
 {
-	double cut = (double)quality->cut_stacks, all = (double)quality->stacks;
+	double cut = (double)caveats->cut_stacks, all = (double)caveats->stacks;
 
 	if (!cut || cut < WORTH_A_LINE * all)
 		return;
@@ -207,26 +207,26 @@ static void tell_command(uint64_t status, struct buf *lines)
 			   "Check that it runs on its own.\n"));
 }
 
-void quality_tell(struct quality *quality, struct buf *lines)
+void caveats_tell(struct caveats *caveats, struct buf *lines)
 {
-	quality_tell_notes(quality, lines);
-	if (quality->failure.len)
-		buf_printf(lines, "Warning: incomplete: %s\n", buf_text(&quality->failure));
-	else if (quality->incomplete)
+	caveats_tell_notes(caveats, lines);
+	if (caveats->failure.len)
+		buf_printf(lines, "Warning: incomplete: %s\n", buf_text(&caveats->failure));
+	else if (caveats->incomplete)
 		buf_add(lines, STR("Warning: incomplete: the input stops before its #end line.\n"));
-	tell_command(quality->command_status, lines);
-	tell_lost(quality, lines);
-	tell_throttled(quality, lines);
-	tell_unnamed(quality, lines);
-	tell_cut_stacks(quality, lines);
+	tell_command(caveats->command_status, lines);
+	tell_lost(caveats, lines);
+	tell_throttled(caveats, lines);
+	tell_unnamed(caveats, lines);
+	tell_cut_stacks(caveats, lines);
 }
 
-void quality_free(struct quality *quality)
+void caveats_free(struct caveats *caveats)
 {
-	dict_free(&quality->notes);
-	dict_free(&quality->lost);
-	dict_free(&quality->throttled);
-	dict_free(&quality->unnamed);
-	buf_free(&quality->failure);
-	*quality = (struct quality){ 0 };
+	dict_free(&caveats->notes);
+	dict_free(&caveats->lost);
+	dict_free(&caveats->throttled);
+	dict_free(&caveats->unnamed);
+	buf_free(&caveats->failure);
+	*caveats = (struct caveats){ 0 };
 }

@@ -4,8 +4,8 @@
 #include "base/dict.h"
 #include "stream/reader.h"
 
-/* A zeroed quality is that of a clean run. */
-struct quality {
+/* A zeroed struct is that of a clean run. */
+struct caveats {
 	uint64_t samples; /* that arrived, of all events: the caller counts them */
 	struct dict notes, lost, throttled, unnamed;
 	size_t notes_told;
@@ -15,10 +15,10 @@ struct quality {
 };
 
 /* Takes any item, and ignores those that say nothing of quality. */
-void quality_take(struct quality *quality, enum item item, struct str line);
+void caveats_take(struct caveats *caveats, enum item item, struct str line);
 /* Appends a line for each note not told yet: all that is known before the records. */
-void quality_tell_notes(struct quality *quality, struct buf *lines);
+void caveats_tell_notes(struct caveats *caveats, struct buf *lines);
 /* The same, and then a line for each trouble, with its cure. A clean run has none. */
-void quality_tell(struct quality *quality, struct buf *lines);
+void caveats_tell(struct caveats *caveats, struct buf *lines);
 /* Leaves it zeroed. */
-void quality_free(struct quality *quality);
+void caveats_free(struct caveats *caveats);
