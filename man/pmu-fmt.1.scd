@@ -133,6 +133,10 @@ Empty input is thus an error for *pmu-fmt* only. Use that name in scripts and in
 	no stacks will do. Each event has the sample types _EVENT_ and _EVENT_*\_samples*; alone, the
 	second is *samples*, and the first is *cpu* for a clock.
 
+*--from* *csv*|*tsv*
+	Read files of this kind, which start with a row of names, as *histo*(1) does. The separator
+	of CSV is found from that row.
+
 *-h*, *--help*
 	Print the options.
 

@@ -107,3 +107,16 @@ other;[truncated];[libc.so.6] 15"
 	contains "$output" "add > FILE"
 	fmt --pprof stream | zcat | grep -qa sys_read
 }
+
+@test "--from renders a file as a spreadsheet saves it" {
+	local expected=$'name    n\nx, y    1\nz     200'
+	same "$(printf 'name,n\n"x, y",1\nz,200\n' | fmt --from csv)" "$expected"
+	same "$(printf '\xef\xbb\xbfname;n\r\nx, y;1\r\n\r\nz;200' | fmt --from csv)" "$expected"
+	same "$(printf 'name\tn\nx, y\t1\nz\t200\n' | fmt --from tsv)" "$expected"
+	run -2 fmt --from xls
+}
+
+@test "what -x writes, --from reads back" {
+	table 'name|n|stack' 'text|int|text' '=a\n"b",\xff\\|-1|x`a\x3bb;x`c' ' c ||x`d' >odd
+	same "$(fmt -x, odd | fmt --from csv --json)" "$(fmt --json odd)"
+}

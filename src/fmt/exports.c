@@ -1,7 +1,6 @@
 /* -x and --json: a line for each record, as it arrives. */
 #include "common/stage.h"
 #include "fmt/formats.h"
-#include "fmt/section.h"
 #include "render/export.h"
 
 /* Sections with the same columns make one table. */
@@ -49,7 +48,7 @@ static void write_section(struct section *section, struct export *export, const 
 	section_warn(section_warnings(section));
 }
 
-void exports_run(struct input *input, const struct options *options)
+void exports_run(struct section *section, const struct options *options)
 {
 	SCOPED(export_free)
 	struct export export = {
@@ -57,10 +56,9 @@ void exports_run(struct input *input, const struct options *options)
 		.to_terminal = options->look.screen_width,
 	};
 	SCOPED(buf_free) struct buf header = { 0 };
-	struct section section = { input };
 
 	if (options->format == FORMAT_SEPARATED)
 		export.separator = buf_str(&options->separator);
-	while (section_begin(&section))
-		write_section(&section, &export, &options->look, &header);
+	while (section_begin(section))
+		write_section(section, &export, &options->look, &header);
 }

@@ -17,6 +17,7 @@ enum {
 	OPT_FLAME,
 	OPT_PPROF,
 	OPT_REVERSE,
+	OPT_FROM,
 };
 
 enum { WIDEST_COLUMN = 10000, USUAL_SCREEN_WIDTH = 80 };
@@ -36,6 +37,7 @@ const struct opt options_table[] = {
 	{ OPT_FLAME, "flame", NULL, "a flame graph, as SVG" },
 	{ OPT_REVERSE, "reverse", NULL, "start stacks at the sampled function" },
 	{ OPT_PPROF, "pprof", NULL, "a profile for pprof" },
+	{ OPT_FROM, "from", "csv|tsv", "read such a file, which starts with a row of names" },
 	{ 0 },
 };
 
@@ -136,6 +138,11 @@ static void take(struct options *options, int id, const struct opt_parser *parse
 		break;
 	case OPT_REVERSE:
 		options->reverse = true;
+		break;
+	case OPT_FROM:
+		if (strcasecmp(parser->arg, "csv") != 0 && strcasecmp(parser->arg, "tsv") != 0)
+			opt_refuse(parser, "csv or tsv");
+		options->from_separator = strcasecmp(parser->arg, "tsv") ? "" : "\t";
 		break;
 	case OPT_JSON:
 		set_format(options, FORMAT_JSON);

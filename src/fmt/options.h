@@ -18,6 +18,7 @@ struct options {
 	struct buf separator;
 	bool no_guard, reverse;
 	char **paths;
+	const char *from_separator; /* see section_open */
 };
 
 extern const struct opt options_table[];

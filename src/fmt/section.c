@@ -5,15 +5,23 @@
 #include "common/stage.h"
 #include "stream/meta.h"
 
+void section_open(struct section *section, char **paths, const char *separator)
+{
+	*section = (struct section){ .input = &section->records.input, .takes_csv = separator };
+	if (separator)
+		records_open(&section->records, paths, *separator);
+	else
+		input_open(section->input, paths);
+}
+
 bool section_begin(struct section *section)
 {
 	enum item item;
 
 	caveats_free(&section->caveats);
-	buf_free(&section->warnings);
-	*section = (struct section){ section->input };
+	section->has_records = section->has_failed = section->is_over = false;
 	do
-		item = input_next(section->input);
+		item = section_read(section);
 	while (item != ITEM_SECTION && item != ITEM_EOF);
 	return item == ITEM_SECTION;
 }

@@ -5,28 +5,36 @@
  *			...;
  */
 #pragma once
-#include "common/input.h"
+#include "common/records.h"
 #include "render/caveats.h"
 
-/* Set input in a zeroed section. */
 struct section {
-	struct input *input;
+	struct records records;
+	struct input *input; /* within records */
+	bool takes_csv;
 	struct caveats caveats;
 	struct buf warnings;
 	bool has_records, has_failed, is_over;
 };
 
+/* separator is that of CSV files, as records_open has it; NULL if only streams will do. */
+void section_open(struct section *section, char **paths, const char *separator);
 /* Goes to the start of the next section; false at the end of the input. */
 bool section_begin(struct section *section);
 /* All of section_next but its commonest case. */
 void section_note(struct section *section, enum item item);
+
+static inline enum item section_read(struct section *section)
+{
+	return section->takes_csv ? records_next(&section->records) : input_next(section->input);
+}
 
 /* The section's items, up to the one that closes it. */
 static inline bool section_next(struct section *section, enum item *item)
 {
 	if (section->is_over)
 		return false;
-	*item = input_next(section->input);
+	*item = section_read(section);
 	if (*item != ITEM_RECORD) {
 		section_note(section, *item);
 	} else {

@@ -1,23 +1,21 @@
 /* --folded, --flame and --pprof: the stacks of all sections, added up. */
 #include "common/stage.h"
 #include "fmt/formats.h"
-#include "fmt/section.h"
 #include "render/flame.h"
 #include "render/folded.h"
 #include "render/pprof.h"
 #include "render/text.h"
 
-static void read_profile(struct input *input, const struct look *look, struct profile *profile,
+static void read_profile(struct section *section, const struct look *look, struct profile *profile,
 			 struct buf *warnings)
 {
-	struct section section = { input };
 	struct err err;
 
-	while (section_begin(&section)) {
-		for (enum item item; section_next(&section, &item);)
-			if (!profile_take(profile, item, &input->reader, look, &err))
-				section_fail(&section, &err);
-		buf_add(warnings, section_warnings(&section));
+	while (section_begin(section)) {
+		for (enum item item; section_next(section, &item);)
+			if (!profile_take(profile, item, &section->input->reader, look, &err))
+				section_fail(section, &err);
+		buf_add(warnings, section_warnings(section));
 	}
 }
 
@@ -71,7 +69,7 @@ static void write_pprof(const struct profile *profile, struct str warnings)
 		stage_die(&err);
 }
 
-void stacks_run(struct input *input, const struct options *options)
+void stacks_run(struct section *section, const struct options *options)
 {
 	SCOPED(profile_free) struct profile profile;
 	SCOPED(buf_free) struct buf warnings = { 0 };
@@ -79,8 +77,8 @@ void stacks_run(struct input *input, const struct options *options)
 
 	profile_init(&profile);
 	profile.takes_flat = options->format == FORMAT_PPROF;
-	read_profile(input, &options->look, &profile, &warnings);
-	if (input->incomplete && !profile.stacks.values.count)
+	read_profile(section, &options->look, &profile, &warnings);
+	if (section->input->incomplete && !profile.stacks.values.count)
 		return;
 	tell_hidden(&profile, &warnings);
 	if (options->format == FORMAT_FOLDED)

@@ -2,7 +2,6 @@
 #include "base/clock.h"
 #include "common/stage.h"
 #include "fmt/formats.h"
-#include "fmt/section.h"
 #include "render/listing.h"
 #include "render/table.h"
 
@@ -77,16 +76,14 @@ static void show_records(struct section *section, const struct look *look)
 	show_warnings(look, section_warnings(section));
 }
 
-void tables_run(struct input *input, const struct options *options)
+void tables_run(struct section *section, const struct options *options)
 {
-	struct section section = { input };
-
-	for (bool first = true; section_begin(&section); first = false) {
+	for (bool first = true; section_begin(section); first = false) {
 		if (!first && !options->look.no_header)
 			writer_end_line(stage_output());
-		if (input->reader.kind == STREAM_HISTOGRAM)
-			show_histogram(&section, &options->look);
+		if (section->input->reader.kind == STREAM_HISTOGRAM)
+			show_histogram(section, &options->look);
 		else
-			show_records(&section, &options->look);
+			show_records(section, &options->look);
 	}
 }
