@@ -36,8 +36,8 @@ The call graphs of *histo -g* go below their rows; in a group, those of the even
 order. Only a fork indents, and a frame that weighs as much as the one before it has no figure.
 
 Any other stream is listed as it arrives, a row for each record. The titles come again when a column
-has had to widen. A sample's stack goes below it, innermost frame first. Counts leave out the
-columns that are empty.
+has had to widen. A sample's stack goes below it, innermost frame first. Counts leave out *raw*,
+*enabled*, *running* and the columns that are empty, unless there is a *-F*.
 
 At a terminal, the first share has a bar, long names are shortened to fit, and there is colour,
 unless *NO_COLOR* is set. Elsewhere only *-w* shortens anything. Control characters in names are

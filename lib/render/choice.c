@@ -55,6 +55,16 @@ void choice_show(struct choice *choice, int column)
 		array_push(&choice->shown, column);
 }
 
+void choice_hide(struct choice *choice, int column)
+{
+	size_t kept = 0;
+
+	array_each(shown, &choice->shown)
+		if (*shown != column)
+			choice->shown.items[kept++] = *shown;
+	choice->shown.count = kept;
+}
+
 bool choice_is_key(const struct choice *choice, int column)
 {
 	array_each(key, &choice->keys)

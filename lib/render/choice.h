@@ -20,6 +20,7 @@ bool choice_settle(struct choice *choice, const struct columns *columns, const s
 		   const char *defaults, struct err *err);
 /* Shows this column too, unless it is -1 or shown already. */
 void choice_show(struct choice *choice, int column);
+void choice_hide(struct choice *choice, int column);
 bool choice_is_key(const struct choice *choice, int column);
 /* Leaves it zeroed. */
 void choice_free(struct choice *choice);

@@ -1,7 +1,10 @@
 #include "render/export.h"
 
+#include <ctype.h>
+
 #include "csv/cell.h"
 #include "render/json.h"
+#include "render/plain.h"
 #include "render/text.h"
 #include "stream/escape.h"
 
@@ -80,6 +83,14 @@ static bool is_number(struct str text)
 	return skip_digits(&text) && !text.len;
 }
 
+/* Nearly every cell is, and then needs neither quotes nor a guard. */
+static bool is_bare(struct str value, struct str separator)
+{
+	return value.len && (isalnum((unsigned char)value.ptr[0]) || value.ptr[0] == '[') &&
+	       value.ptr[value.len - 1] != ' ' &&
+	       plain_length(value, separator.ptr[0], '"') == value.len;
+}
+
 static void add_cell(struct export *export, const struct export_column *column, struct str value,
 		     bool has_escapes, struct buf *out)
 {
@@ -90,8 +101,11 @@ static void add_cell(struct export *export, const struct export_column *column, 
 	} else if (!column->stays_escaped && (has_escapes || export->to_terminal)) {
 		value = decode(export, value);
 	}
-	cell_write(out, value, export->separator,
-		   export->guard && !(column->is_number && is_number(value)));
+	if (is_bare(value, export->separator))
+		buf_add(out, value);
+	else
+		cell_write(out, value, export->separator,
+			   export->guard && !(column->is_number && is_number(value)));
 }
 
 static void add_json(struct export *export, const struct export_column *column, struct str value,

@@ -30,6 +30,9 @@ static const struct listing_format count_formats[] = {
 	{ 0 },
 };
 
+/* What a count is made from, which its status sums up. */
+static const char *const count_details[] = { "raw", "enabled", "running" };
+
 static const struct listing_format diff_formats[] = {
 	{ "baseline", STYLE_SHARE },   { "new", STYLE_SHARE },
 	{ "delta", STYLE_CHANGE },     { "ratio", STYLE_RATIO },
@@ -80,6 +83,9 @@ static bool take_columns(struct listing *listing, const struct reader *reader, s
 	if (!choice_settle(&listing->choice, columns, listing->grid.look,
 			   listing->diff.len ? DIFF_COLUMNS : NULL, err))
 		return false;
+	for (size_t i = 0; i < COUNT_OF(count_details); i++)
+		if (reader->kind == STREAM_COUNTS && listing->choice.is_default)
+			choice_hide(&listing->choice, columns_find(columns, count_details[i]));
 	listing->stack = reader->kind == STREAM_SAMPLES && listing->choice.is_default
 				 ? columns_find(columns, "stack")
 				 : -1;

@@ -65,7 +65,11 @@ static bool take_columns(struct summary *summary, const struct columns *columns,
 	summary->event_column = columns_find(columns, "event");
 	if (summary->event_column < 0)
 		return fail(err, EINVAL, "a histogram needs the column \"event\"");
-	if (!choice_settle(&summary->choice, columns, look, "children,overhead", err))
+	/* Whoever names a weight wants its sums. */
+	const char *defaults = meta_get(summary->view, "weight").len ? "children,overhead,period"
+								     : "children,overhead";
+
+	if (!choice_settle(&summary->choice, columns, look, defaults, err))
 		return false;
 	for (size_t i = 0; summary->choice.is_default && i < columns->count; i++)
 		if (!is_optional(columns->items[i].name))
