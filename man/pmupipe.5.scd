@@ -175,8 +175,8 @@ The source writes down the names that a later stage could not look up. Names are
 ## Quality
 
 *#lost* event samples by
-	So many samples were dropped, by the *kernel* (a full ring), the *queue* (a slow reader) or
-	the *hardware*. With _records_ in place of _samples_, they were mappings, forks and names.
+	So many samples were dropped, by a full *ring*, by the *queue* of a slow reader, or by the
+	*kernel* or the hardware before they reached a ring. With _records_ in place of _samples_, they were mappings, forks and names.
 
 *#throttle* event count
 	The kernel paused the event so many times, because its interrupts took too long.

@@ -55,14 +55,14 @@ static void take_loss(struct drain *drain, const struct record *record,
 {
 	if (record->type == PERF_RECORD_LOST_SAMPLES) {
 		transcript_write_lost(drain->out, sampled ? &sampled->stream : NULL, record->lost,
-				      "hardware");
+				      "kernel");
 		drain->lost += record->lost;
-	} else if (drain->sampler->counts_losses) {
-		drain->kernel_lost_some = true;
-	} else {
-		/* The record does not say what was lost, only who wrote next; most are samples. */
-		(sampled ?: drain->sampler->events.items)->lost += record->lost;
+		return;
 	}
+	drain->overflowed = true;
+	/* The record does not say what was lost, only who wrote next; most are samples. */
+	if (!drain->sampler->counts_losses)
+		(sampled ?: drain->sampler->events.items)->lost += record->lost;
 }
 
 static void take_record(struct str bytes, void *context)
@@ -93,16 +93,16 @@ static void take_record(struct str bytes, void *context)
 		drain_flush(drain);
 }
 
-static void write_losses(struct drain *drain)
+static void write_losses(struct drain *drain, const char *by)
 {
 	array_each(sampled, &drain->sampler->events) {
-		transcript_write_lost(drain->out, &sampled->stream, sampled->lost, "kernel");
+		transcript_write_lost(drain->out, &sampled->stream, sampled->lost, by);
 		transcript_write_lost(drain->out, &sampled->stream, sampled->dropped, "queue");
 		transcript_write_throttles(drain->out, &sampled->stream);
 		drain->lost += sampled->lost + sampled->dropped;
 		sampled->lost = sampled->dropped = 0;
 	}
-	transcript_write_lost(drain->out, NULL, drain->lost_records, "kernel");
+	transcript_write_lost(drain->out, NULL, drain->lost_records, by);
 	drain->lost_records = 0;
 }
 
@@ -115,11 +115,16 @@ void drain_rings(struct drain *drain, uint64_t until_ns)
 		    take_record, drain);
 	if (!is_last)
 		transcript_refresh(drain->transcript, until_ns);
-	/* A ring that is still full at the end has had no room to say what it lost. */
-	if (drain->kernel_lost_some || is_last)
+	/* A ring says what it has lost only with its next record, which may never come. */
+	array_each(ring, &sampler->rings) {
+		drain->overflowed |= ring->was_full;
+		ring->was_full = false;
+	}
+	if (drain->overflowed || is_last)
 		drain->lost_records += sampler_read_losses(sampler);
-	drain->kernel_lost_some = false;
-	write_losses(drain);
+	/* Some kernels also count samples that they drop before these reach a ring. */
+	write_losses(drain, drain->overflowed ? "ring" : "kernel");
+	drain->overflowed = false;
 	drain_flush(drain);
 }
 

@@ -25,6 +25,8 @@ void ring_refresh(struct ring *ring)
 {
 	/* Acquire, or we could see the new head before the bytes behind it. */
 	ring->head = __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
+	ring->was_full |= ring->head - ring->last_tail + UINT16_MAX >= ring->size;
+	ring->last_tail = ring->tail;
 }
 
 struct str ring_peek(const struct ring *ring, char spill[static UINT16_MAX])

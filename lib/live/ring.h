@@ -10,6 +10,8 @@ struct ring {
 	const char *data;
 	size_t size; /* of the data; a power of two */
 	uint64_t head, tail;
+	uint64_t last_tail; /* at the last refresh */
+	bool was_full; /* or so nearly that records may have been lost; the caller clears it */
 };
 
 /* Maps size bytes of an event's ring. On failure the cause is in errno. */

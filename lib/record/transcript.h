@@ -34,7 +34,7 @@ struct transcript_event {
 /* Writes the event's #event line. unit may be NULL. */
 void transcript_event_open(struct transcript_event *event, const char *name, const char *unit,
 			   const struct perf_event_attr *attr, struct buf *out);
-/* by is "kernel", "queue" or "hardware". With no event, what was lost were records other than
+/* by is "ring", "queue" or "kernel". With no event, what was lost were records other than
  * samples. */
 void transcript_write_lost(struct buf *out, const struct transcript_event *event, uint64_t count,
 			   const char *by);

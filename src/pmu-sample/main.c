@@ -225,7 +225,7 @@ static void warn_of_shortfalls(struct run *run)
 	}
 	/* In a pipeline the report says this. */
 	if (run->options.output && run->drain.lost)
-		stage_warn("%ju of %ju samples were lost; try a larger -m or a lower rate",
+		stage_warn("%ju of %ju samples were lost; a report on the file says why",
 			   (uintmax_t)run->drain.lost,
 			   (uintmax_t)(run->drain.lost + run->drain.samples));
 }
