@@ -14,7 +14,7 @@ struct segment {
 
 struct binary {
 	int fd, debug_fd;
-	struct identity stamp, debug_stamp;
+	struct file_state state, debug_state;
 	ARRAY(struct segment) segments;
 	bool has_symtab, has_frames;
 	struct symtab symtab;
@@ -42,7 +42,7 @@ struct binary *binary_new(int fd, int debug_fd)
 {
 	struct binary *binary = xmalloc(sizeof *binary);
 
-	*binary = (struct binary){ fd, debug_fd, elffile_stamp(fd), elffile_stamp(debug_fd) };
+	*binary = (struct binary){ fd, debug_fd, elffile_state(fd), elffile_state(debug_fd) };
 	AUTO_ELF Elf *elf = elffile_begin(fd);
 
 	read_segments(binary, elf);
@@ -85,11 +85,16 @@ int binary_debug_fd(const struct binary *binary)
 	return binary->debug_fd;
 }
 
+static bool differs(int fd, struct file_state was)
+{
+	struct file_state is = fd < 0 ? was : elffile_state(fd);
+
+	return is.size != was.size || is.modified_ns != was.modified_ns;
+}
+
 bool binary_has_changed(const struct binary *binary)
 {
-	return (binary->fd >= 0 && !elffile_matches(binary->fd, str_of(binary->stamp.text))) ||
-	       (binary->debug_fd >= 0 &&
-		!elffile_matches(binary->debug_fd, str_of(binary->debug_stamp.text)));
+	return differs(binary->fd, binary->state) || differs(binary->debug_fd, binary->debug_state);
 }
 
 static void need_symtab(struct binary *binary)
@@ -100,6 +105,12 @@ static void need_symtab(struct binary *binary)
 	symtab_read(&binary->symtab, binary->fd, binary->debug_fd);
 	if (binary_has_changed(binary))
 		drop_tables(binary);
+}
+
+bool binary_is_stripped(struct binary *binary)
+{
+	need_symtab(binary);
+	return !binary->symtab.is_full;
 }
 
 static void need_frames(struct binary *binary)

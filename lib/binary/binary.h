@@ -35,6 +35,9 @@ bool binary_find_symbol(struct binary *binary, struct str name, uint64_t *vaddr)
 void binary_each_function(struct binary *binary, void (*visit)(const struct function *, void *),
 			  void *context);
 
+/* Whether it has no symbols but those that it exports. */
+bool binary_is_stripped(struct binary *binary);
+
 /* Borrowed; -1 after binary_release, or if there is no debug file. */
 int binary_fd(const struct binary *binary);
 int binary_debug_fd(const struct binary *binary);

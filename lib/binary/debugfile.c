@@ -53,15 +53,6 @@ static int try_dirs(const struct debug_search *search, const char *rest,
 	return fd >= 0 ? fd : try_path(AT_FDCWD, SYSTEM_DIR, rest, wanted);
 }
 
-/* A build id comes from the input, and becomes part of a path. */
-static bool is_build_id(struct str text)
-{
-	for (size_t i = 0; i < text.len; i++)
-		if (!text.ptr[i] || !strchr("0123456789abcdef", text.ptr[i]))
-			return false;
-	return text.len > 2;
-}
-
 static char *build_id_path(struct str build_id, const char *suffix)
 {
 	return xasprintf(".build-id/%.2s/%.*s%s", build_id.ptr, (int)build_id.len - 2,
@@ -72,7 +63,7 @@ int debugfile_open_cached(struct str build_id, const char *name)
 {
 	const char *home = getenv("HOME");
 
-	if (!home || !is_build_id(build_id))
+	if (!home || !elffile_is_build_id(build_id))
 		return -1;
 	AUTO_FREE char *entry = build_id_path(build_id, "");
 	AUTO_FREE char *path = xasprintf("%s/.debug/%s/%s", home, entry, name);
@@ -83,12 +74,17 @@ int debugfile_open_cached(struct str build_id, const char *name)
 static int find_by_build_id(const struct wanted *wanted, const char *suffix, const char *cached_as,
 			    const struct debug_search *search)
 {
-	if (!is_build_id(wanted->build_id))
+	if (!elffile_is_build_id(wanted->build_id))
 		return -1;
 	AUTO_FREE char *rest = build_id_path(wanted->build_id, suffix);
 	int fd = try_dirs(search, rest, wanted);
 
 	return fd >= 0 ? fd : checked(debugfile_open_cached(wanted->build_id, cached_as), wanted);
+}
+
+int debugfile_find_by_build_id(struct str build_id, const struct debug_search *search)
+{
+	return find_by_build_id(&(struct wanted){ build_id }, ".debug", "debug", search);
 }
 
 int debugfile_find_copy(struct str build_id, const struct debug_search *search)
@@ -125,7 +121,7 @@ int debugfile_find(int fd, const char *path, const struct debug_search *search)
 {
 	struct identity identity = elffile_identity(fd);
 	struct wanted wanted = { str_of(identity.is_build_id ? identity.text : NULL) };
-	int found = find_by_build_id(&wanted, ".debug", "debug", search);
+	int found = debugfile_find_by_build_id(wanted.build_id, search);
 
 	return found >= 0 ? found : find_by_link(fd, path, &wanted, search);
 }

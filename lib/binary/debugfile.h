@@ -11,6 +11,7 @@ struct debug_search {
 /* The separate debug file of the binary that is open as fd and was mapped as path: by build id,
  * then in perf's build-id cache, then by debuglink. */
 int debugfile_find(int fd, const char *path, const struct debug_search *search);
+int debugfile_find_by_build_id(struct str build_id, const struct debug_search *search);
 
 /* The binary itself (or the vDSO), by its build id alone. */
 int debugfile_find_copy(struct str build_id, const struct debug_search *search);

@@ -26,7 +26,7 @@ static bool add_demangled(struct buf *out, const char *mangled, int options)
 
 void demangle(struct buf *out, struct str name, bool with_params)
 {
-	if (str_starts(name, "_Z") || str_starts(name, "_R")) {
+	if (demangle_applies(name)) {
 		AUTO_FREE char *mangled = str_dup(name);
 		size_t length = strcspn(mangled, "@");
 

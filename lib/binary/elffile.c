@@ -5,15 +5,19 @@
 #include <inttypes.h>
 #include <linux/openat2.h>
 #include <stdio.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 
 /* The kernel and perf keep 20 bytes of a build id, and perf may pad a shorter one with zeros. */
 enum { KEPT_DIGITS = 40 };
+enum { STAMPED_BYTES = 64 << 10 };
 
 static int locate(int root, const char *path)
 {
@@ -74,16 +78,29 @@ void elffile_spell_build_id(struct buf *out, struct str bytes)
 		buf_printf(out, "%02x", (unsigned char)bytes.ptr[i]);
 }
 
-struct identity elffile_stamp(int fd)
+struct file_state elffile_state(int fd)
 {
-	struct identity stamp = { "unknown" };
 	struct stat status;
 
-	if (fstat(fd, &status) == 0)
-		snprintf(stamp.text, sizeof stamp.text, "%" PRIu64 "-%" PRIu64,
-			 (uint64_t)status.st_size,
-			 (uint64_t)status.st_mtim.tv_sec * NS_PER_SECOND +
-				 (uint64_t)status.st_mtim.tv_nsec);
+	if (fstat(fd, &status) < 0)
+		return (struct file_state){ 0 };
+	return (struct file_state){ (uint64_t)status.st_size,
+				    (uint64_t)status.st_mtim.tv_sec * NS_PER_SECOND +
+					    (uint64_t)status.st_mtim.tv_nsec };
+}
+
+/* Size and time are not enough: image layers and Nix give all their files one time. */
+struct identity elffile_stamp(int fd)
+{
+	struct file_state state = elffile_state(fd);
+	struct identity stamp = { "unknown" };
+	size_t part = MIN(state.size, STAMPED_BYTES);
+	AUTO_FREE char *ends = xmalloc(2 * part + 1);
+
+	if (pread(fd, ends, part, 0) == (ssize_t)part &&
+	    pread(fd, ends + part, part, (off_t)(state.size - part)) == (ssize_t)part)
+		snprintf(stamp.text, sizeof stamp.text, "%" PRIu64 "-%" PRIu64 "-%016" PRIx64,
+			 state.size, state.modified_ns, (uint64_t)XXH3_64bits(ends, 2 * part));
 	return stamp;
 }
 
@@ -118,6 +135,28 @@ bool elffile_matches(int fd, struct str identity)
 		own.text[KEPT_DIGITS] = '\0';
 	}
 	return str_is(identity, own.text);
+}
+
+int elffile_open_matching(int root, const char *path, struct str identity)
+{
+	int fd = elffile_open(root, path);
+
+	if (fd >= 0 && !elffile_matches(fd, identity)) {
+		file_close(&fd);
+		errno = ESTALE;
+	}
+	return fd;
+}
+
+bool elffile_is_build_id(struct str identity)
+{
+	for (size_t i = 0; i < identity.len; i++) {
+		char digit = identity.ptr[i];
+
+		if ((digit < '0' || digit > '9') && (digit < 'a' || digit > 'f'))
+			return false;
+	}
+	return identity.len >= 2;
 }
 
 Elf_Scn *elffile_section_named(Elf *elf, const char *name, GElf_Shdr *header)

@@ -18,11 +18,22 @@ struct identity {
  * -1 leaves the cause in errno. */
 int elffile_open(int root, const char *path);
 
+/* What changes when a file is written to. Zeroed if fd is not open. */
+struct file_state {
+	uint64_t size, modified_ns;
+};
+
+struct file_state elffile_state(int fd);
+
 /* The build id if the file has one, and otherwise its stamp. */
 struct identity elffile_identity(int fd);
 struct identity elffile_stamp(int fd);
 /* Whether the file has this build id or stamp. Any file matches an empty identity. */
 bool elffile_matches(int fd, struct str identity);
+/* As elffile_open, but another build is refused (ESTALE). */
+int elffile_open_matching(int root, const char *path, struct str identity);
+/* False for a stamp, and for whatever else a stream may hold in its place. */
+bool elffile_is_build_id(struct str identity);
 /* Appends bytes as lower-case hexadecimal: the spelling of a build id. */
 void elffile_spell_build_id(struct buf *out, struct str bytes);
 

@@ -149,6 +149,7 @@ static void add_tables(struct symtab *symtab, int fd, int debug_fd)
 
 	if (!count)
 		add_mini_debug(symtab, elf);
+	symtab->is_full = symtab->symbols.count;
 	/* A full table repeats all of the dynamic one; a shorter one has been partly stripped. */
 	if (elffile_section_of_type(elf, SHT_DYNSYM, &dynamic) &&
 	    gelf_fsize(elf, ELF_T_SYM, count, EV_CURRENT) < dynamic.sh_size)

@@ -13,6 +13,7 @@ struct symtab {
 	ARRAY(struct symbol) symbols; /* in the order of the files */
 	struct spans sized; /* the indexes of spans are into symbols */
 	struct spans labels; /* the file gives no size, so they run to the end of their section */
+	bool is_full; /* static functions are there too */
 	uint32_t longest; /* of the sized */
 	ARRAY(struct strtab) strings;
 	struct buf best_name;

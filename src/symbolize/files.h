@@ -1,0 +1,43 @@
+/* What the #mmap lines of one section map, and what its #sym lines say about files. */
+#pragma once
+#include "builds.h"
+#include "given.h"
+
+/* The #sym lines of one identity. */
+struct file_names {
+	struct given given;
+	bool missed; /* an address was not among them, so a new line may change a known answer */
+	bool awaited; /* looking ahead has been given up */
+};
+
+enum file_kind {
+	FILE_ORDINARY,
+	FILE_ANONYMOUS, /* only a JIT can name it */
+	FILE_MEMFD, /* a JIT's, or a program that was run from memory */
+	FILE_SPECIAL, /* the kernel's: [vdso] and the like */
+};
+
+struct file {
+	enum file_kind kind;
+	struct str dso, identity;
+	struct str path; /* with a NUL after it */
+	struct file_names *names;
+	struct build *build; /* once it has been hit */
+	int trouble; /* why the build was not found, as builds_find says; 0 before it is tried */
+	bool was_hit;
+};
+
+struct files {
+	struct dict by_mapping, names;
+	struct arena texts;
+};
+
+void files_init(struct files *files);
+/* Results never move. */
+struct file *files_get(struct files *files, struct str identity, struct str path);
+struct file_names *files_names(struct files *files, struct str identity);
+/* Leaves the set empty and ready for use. */
+void files_clear(struct files *files);
+
+/* NULL if it is not on this machine. Valid until the next call. */
+struct binary *file_binary(struct file *file, struct builds *builds);

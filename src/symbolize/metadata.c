@@ -1,0 +1,176 @@
+#include "metadata.h"
+
+#include "base/num.h"
+#include "stream/meta.h"
+
+bool metadata_pid(struct str text, uint64_t *pid)
+{
+	int64_t value;
+
+	if (!num_parse_i64(text, &value))
+		return false;
+	*pid = (uint64_t)value;
+	return true;
+}
+
+bool metadata_is_late(struct str line)
+{
+	return str_is(meta_get(line, "late"), "1");
+}
+
+static _Noreturn void refuse(const struct section *section, struct str line, const char *what)
+{
+	input_fail(section->input, "#%.*s needs a valid %s", STR_ARG(meta_name(line)), what);
+}
+
+static uint64_t pid_at(const struct section *section, struct str line, const char *key)
+{
+	uint64_t pid;
+
+	if (!metadata_pid(meta_get(line, key), &pid))
+		refuse(section, line, key);
+	return pid;
+}
+
+static uint64_t number_at(const struct section *section, struct str line, const char *key)
+{
+	uint64_t value;
+
+	if (!meta_get_u64(line, key, &value))
+		refuse(section, line, key);
+	return value;
+}
+
+static struct range range_of(const struct section *section, struct str line)
+{
+	struct range range = { number_at(section, line, "start") };
+
+	if (__builtin_add_overflow(range.start, number_at(section, line, "size"), &range.end))
+		range.end = UINT64_MAX;
+	return range;
+}
+
+static void take_mmap(struct section *section, struct str line)
+{
+	struct range mapping = range_of(section, line);
+	struct str identity = meta_get(line, "build_id");
+
+	if (meta_get(line, "offset").ptr)
+		mapping.offset = number_at(section, line, "offset");
+	meta_get_text(line, "path", &section->scratch);
+	mapping.owner =
+		files_get(&section->files, identity.len ? identity : meta_get(line, "stamp"),
+			  buf_str(&section->scratch));
+	space_map(section_space(section, pid_at(section, line, "pid")), mapping);
+}
+
+static void take_fork(struct section *section, struct str line)
+{
+	uint64_t pid = pid_at(section, line, "pid");
+	const struct space *parent =
+		meta_get(line, "parent").ptr
+			? idmap_get(&section->spaces, pid_at(section, line, "parent"))
+			: NULL;
+
+	section_replace_space(section, pid,
+			      parent ? space_new(pid, parent, &section->account) : NULL);
+}
+
+static void take_exec_or_exit(struct section *section, struct str line)
+{
+	section_replace_space(section, pid_at(section, line, "pid"), NULL);
+}
+
+static void take_pending(struct section *section, struct str line)
+{
+	struct space *space = section_space(section, pid_at(section, line, "pid"));
+	struct ahead *ahead = &section->ahead;
+
+	if (space->was_pending)
+		return;
+	space->was_pending = space->is_pending = true;
+	memo_clear(&space->memo);
+	/* If looking ahead has passed this line, it has begun the batch. */
+	if (ahead->peek.lines.number < section->input->reader.lines.number)
+		late_open_batch(&ahead->late, space->pid);
+}
+
+bool metadata_take_file_function(struct section *section, struct str line)
+{
+	SCOPED(arena_free) struct arena texts = { 0 };
+	struct str identity = meta_get(line, "file");
+	struct given_function function;
+
+	if (!identity.len || !given_parse(line, &texts, &function))
+		return false;
+	struct file_names *names = files_names(&section->files, identity);
+
+	given_add(&names->given, &function);
+	if (names->missed)
+		section_clear_memos(section);
+	names->missed = false;
+	return true;
+}
+
+static void take_sym(struct section *section, struct str line)
+{
+	SCOPED(arena_free) struct arena texts = { 0 };
+	bool was_seen = section->input->reader.lines.number <= section->ahead.peek.lines.number;
+	struct given_function function;
+
+	if (!given_parse(line, &texts, &function))
+		refuse(section, line,
+		       meta_get(line, "since").ptr ? "start, size and since" : "start and size");
+	if (meta_get(line, "file").ptr) {
+		if (!was_seen && !metadata_take_file_function(section, line))
+			refuse(section, line, "file");
+	} else if (!meta_get(line, "pid").ptr) {
+		kernel_add_function(&section->kernel, &function);
+	} else {
+		space_add_jit(section_space(section, pid_at(section, line, "pid")), &function);
+	}
+}
+
+static void take_kmap(struct section *section, struct str line)
+{
+	struct range range = range_of(section, line);
+
+	if (!meta_get_text(line, "dso", &section->scratch))
+		refuse(section, line, "dso");
+	kernel_map(&section->kernel, range.start, range.end, buf_str(&section->scratch),
+		   meta_get(line, "build_id"));
+}
+
+static void take_kernel(struct section *section, struct str line)
+{
+	kernel_describe(&section->kernel, line);
+}
+
+static void take_host(struct section *section, struct str line)
+{
+	meta_get_text(line, "kernel", &section->kernel.release);
+}
+
+static void take_nameless(struct section *section, struct str line)
+{
+	quality_take_nameless(&section->quality, line);
+}
+
+void metadata_take(struct section *section, struct str line)
+{
+	static const struct {
+		const char *name;
+		void (*take)(struct section *section, struct str line);
+	} kinds[] = {
+		{ "mmap", take_mmap },	       { "sym", take_sym },
+		{ "fork", take_fork },	       { "exec", take_exec_or_exit },
+		{ "exit", take_exec_or_exit }, { "pending", take_pending },
+		{ "kmap", take_kmap },	       { "kernel", take_kernel },
+		{ "host", take_host },	       { "nameless", take_nameless },
+	};
+	struct str name = meta_name(line);
+
+	for (size_t i = 0; i < COUNT_OF(kinds); i++)
+		if (str_is(name, kinds[i].name))
+			kinds[i].take(section, line);
+}

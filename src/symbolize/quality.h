@@ -1,0 +1,38 @@
+/* The count of what has no name or is cut, and the lines that say why. */
+#pragma once
+#include "base/dict.h"
+#include "files.h"
+
+enum lack {
+	LACK_NONE,
+	LACK_FILE, /* see the file's trouble */
+	LACK_STRIPPED,
+	LACK_SYMBOL,
+	LACK_MAPPING,
+	LACK_JIT_MAP,
+	LACK_JIT_ENTRY,
+	LACK_SPECIAL,
+	LACK_KERNEL,
+	LACK_KERNEL_RANGE,
+	LACK_GUEST,
+	LACK_ADDRESS,
+	LACKS,
+};
+
+struct quality {
+	uint64_t samples, stacks, cut_stacks;
+	struct dict shortfalls, nameless;
+	struct arena causes;
+};
+
+void quality_init(struct quality *quality);
+/* The count for samples of this kind, which never moves. file may be NULL. */
+uint64_t *quality_unnamed(struct quality *quality, struct str dso, enum lack lack,
+			  const struct file *file);
+void quality_take_nameless(struct quality *quality, struct str line);
+/* What a #nameless line has said about this dso, or NULL. */
+const char *quality_nameless_cause(const struct quality *quality, struct str dso);
+/* The #unnamed lines, worst first, and #truncated. */
+void quality_write(const struct quality *quality, struct buf *out);
+/* Leaves it empty and ready for use. */
+void quality_clear(struct quality *quality);

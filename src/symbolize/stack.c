@@ -1,0 +1,141 @@
+#include "stack.h"
+
+#include <sys/param.h>
+
+#include "section.h"
+#include "stream/frame.h"
+
+#define MARK STREAM_TRUNCATED ";"
+
+static struct str name_new_frame(struct section *section, struct space *space, struct memo *memo,
+				 struct str raw)
+{
+	struct buf *named = &section->stacks.frame;
+	uint64_t address;
+	bool in_kernel;
+
+	named->len = 0;
+	if (frame_parse_raw(raw, &address, &in_kernel)) {
+		struct place place = section_place(section, space, address, in_kernel);
+		bool needs_dwarf = section->layout.adds_inlined || section->options->srcline;
+
+		spell_frames(&section->speller, &place,
+			     needs_dwarf ? sources_find(section, &place)
+					 : &(struct source_place){ 0 },
+			     named);
+	} else if (str_is(raw, STREAM_TRUNCATED) ||
+		   (memchr(raw.ptr, '`', raw.len) && !str_ends(raw, "`k"))) {
+		buf_add(named, raw);
+		buf_add_char(named, ';');
+	} else {
+		input_fail(section->input, "\"%.*s\" is not a frame", (int)MIN(raw.len, 80),
+			   raw.ptr);
+	}
+	return *memo_add_frame(memo, raw, buf_str(named));
+}
+
+static struct str name_frame(struct section *section, struct space *space, struct str raw)
+{
+	struct memo *memo = section_memo(section, space, raw.len && raw.ptr[raw.len - 1] == 'k');
+	const struct str *named = dict_find(&memo->frames, raw);
+
+	return named ? *named : name_new_frame(section, space, memo, raw);
+}
+
+static size_t common_length(struct str a, struct str b)
+{
+	size_t most = MIN(a.len, b.len), at = 0;
+
+	for (uint64_t left, right; at + sizeof left <= most; at += sizeof left) {
+		memcpy(&left, a.ptr + at, sizeof left);
+		memcpy(&right, b.ptr + at, sizeof right);
+		if (left != right)
+			return at + (size_t)__builtin_ctzll(left ^ right) / 8;
+	}
+	while (at < most && a.ptr[at] == b.ptr[at])
+		at++;
+	return at;
+}
+
+/* Cuts the trail back to the whole frames with which raw starts too. */
+static void keep_shared(struct trail *trail, struct str raw)
+{
+	size_t shared = common_length(buf_str(&trail->raw), raw);
+
+	while (trail->marks.count && array_last(&trail->marks)->raw_end > shared)
+		trail->marks.count--;
+	struct trail_mark end =
+		trail->marks.count ? *array_last(&trail->marks) : (struct trail_mark){ 0 };
+
+	trail->raw.len = end.raw_end;
+	trail->named.len = end.named_end;
+}
+
+/* The innermost count frames; all of them if there are no more. */
+static struct str innermost(struct str stack, size_t count)
+{
+	const char *start = stack.ptr + stack.len;
+
+	/* A frame and its semicolon take at least four bytes. */
+	if (stack.len < 4 * count)
+		return stack;
+	while (count--)
+		if (!(start = memrchr(stack.ptr, ';', (size_t)(start - stack.ptr))))
+			return stack;
+	return str_between(start + 1, stack.ptr + stack.len);
+}
+
+static struct str mark_cut(struct buf *cut, struct str frames)
+{
+	cut->len = 0;
+	buf_add(cut, STR(MARK));
+	buf_add(cut, frames);
+	return buf_str(cut);
+}
+
+struct str stack_limit(struct section *section, struct str stack)
+{
+	size_t limit = section->options->max_stack;
+	struct str kept = innermost(stack, limit);
+
+	if (kept.len == stack.len)
+		return stack;
+	return mark_cut(&section->stacks.cut, innermost(kept, MIN(limit, STREAM_MAX_FRAMES - 1)));
+}
+
+static struct str follow(struct section *section, struct space *space, struct trail *trail,
+			 struct str raw)
+{
+	if (trail->space != space || trail->epoch != section->account.epoch)
+		trail->marks.count = trail->raw.len = 0;
+	trail->space = space;
+	trail->epoch = section->account.epoch;
+	keep_shared(trail, raw);
+	struct str rest = str_between(raw.ptr + trail->raw.len, raw.ptr + raw.len);
+
+	buf_add(&trail->raw, rest);
+	buf_add_char(&trail->raw, ';');
+	for (struct str frame; str_split(&rest, ';', &frame);) {
+		buf_add(&trail->named, name_frame(section, space, frame));
+		array_push(&trail->marks,
+			   (struct trail_mark){ (uint32_t)(frame.ptr + frame.len + 1 - raw.ptr),
+						(uint32_t)trail->named.len });
+		if (trail->marks.count > STREAM_MAX_FRAMES + 1)
+			input_fail(section->input, "a stack has more than %d frames",
+				   STREAM_MAX_FRAMES);
+	}
+	return (struct str){ trail->named.data, trail->named.len - 1 };
+}
+
+struct str stack_name(struct section *section, struct space *space, uint64_t thread, struct str raw)
+{
+	if (!raw.len)
+		return raw;
+	struct str kept = section->options->max_stack_given ? stack_limit(section, raw) : raw;
+
+	section->quality.stacks++;
+	/* A cut that the user asked for is no fault of the profile. */
+	section->quality.cut_stacks += str_starts(raw, STREAM_TRUNCATED) && kept.len == raw.len;
+	return stack_limit(section,
+			   follow(section, space, &section->stacks.trails[thread % TRAILS], kept));
+}
