@@ -50,7 +50,8 @@ A clean run has no warnings. Otherwise there is a line, with its cure, for each 
 - a note from an earlier stage, such as "user mode only"
 - input that is incomplete
 - a command that failed, unless Ctrl-C or *--duration* stopped it
-- lost samples or mappings, and throttling
+- lost samples or mappings; those that the kernel dropped before its ring, from 1% up
+- throttling
 - unnamed samples, from 1% up, with the three files that cost most
 - cut stacks, from 1% up
 

@@ -120,3 +120,11 @@ other;[truncated];[libc.so.6] 15"
 	table 'name|n|stack' 'text|int|text' '=a\n"b",\xff\\|-1|x`a\x3bb;x`c' ' c ||x`d' >odd
 	same "$(fmt -x, odd | fmt --from csv --json)" "$(fmt --json odd)"
 }
+
+@test "the values in a long plain record are treated as those in any other" {
+	local long=a_name_that_is_longer_than_any_one_lane value
+	for value in =1 +a -a @a "'a" ' a' 'a ' a,b 'a"b' 'a\tb' é '' "$long$long"; do
+		same "$(table 'a|b' 'text|text' "$long|$value" | fmt -x, --no-header | cut -d, -f2-)" \
+			"$(table 'a|b' 'text|text' "é|$value" | fmt -x, --no-header | cut -d, -f2-)"
+	done
+}

@@ -10,12 +10,12 @@ warnings() { histogram "$@" | fmt | sed '1,2d; /^#$/,$d'; }
 	same "$(warnings '#end|status=130|stopped=SIGINT')" ""
 	same "$(warnings '#end|status=143|stopped=duration')" ""
 	same "$(warnings '#unnamed|dso=a|samples=19|of=2000' '#truncated|stacks=19|of=2000' \
-		'#lost|event=cpu-clock|samples=0|by=kernel' '#end')" ""
+		'#lost|event=cpu-clock|samples=3|by=kernel' '#end')" ""
 }
 
 @test "losses are added up by cause, each with its cure" {
-	run warnings '#lost|event=cpu-clock|samples=100|by=kernel' '#lost|event=cpu-clock|samples=100|by=queue' \
-		'#lost|event=cpu-clock|samples=300|by=kernel' '#lost|records=2|by=kernel' \
+	run warnings '#lost|event=cpu-clock|samples=100|by=ring' '#lost|event=cpu-clock|samples=100|by=queue' \
+		'#lost|event=cpu-clock|samples=300|by=ring' '#lost|records=2|by=ring' \
 		'#throttle|event=cpu-clock|count=1' '#throttle|event=cpu-clock|count=2' '#end'
 	contains "${lines[0]}" "lost 400 samples of cpu-clock (16.00% of all): the kernel's ring was full. Raise pmu-sample -m"
 	contains "${lines[1]}" "lost 100 samples of cpu-clock (4.00% of all): a later stage read too slowly"
@@ -42,7 +42,7 @@ warnings() { histogram "$@" | fmt | sed '1,2d; /^#$/,$d'; }
 
 @test "in machine formats the warnings go to standard error" {
 	local option
-	mixed_samples | sed '$i#lost\tevent=cpu-clock\tsamples=5\tby=kernel' >lossy
+	mixed_samples | sed '$i#lost\tevent=cpu-clock\tsamples=5\tby=ring' >lossy
 	for option in '-x,' --json --folded --no-header; do
 		run -0 --separate-stderr fmt "$option" lossy
 		lacks "$output" lost

@@ -97,11 +97,11 @@ void caveats_tell_notes(struct caveats *caveats, struct buf *lines)
 
 static const char *cause_of_loss(struct str by)
 {
-	if (str_is(by, "kernel"))
+	if (str_is(by, "ring"))
 		return "the kernel's ring was full. Raise pmu-sample -m, or lower -F";
 	if (str_is(by, "queue"))
-		return "a later stage read too slowly. Record with pmu-sample -o FILE, or lower -F";
-	return "the hardware dropped them. Lower pmu-sample -F, or the event's precision";
+		return "a later stage read too slowly. Record with pmu-sample -o FILE, or raise its --queue";
+	return "the kernel dropped them. Lower pmu-sample -F";
 }
 
 static void tell_lost(const struct caveats *caveats, struct buf *lines)
@@ -114,6 +114,10 @@ static void tell_lost(const struct caveats *caveats, struct buf *lines)
 	dict_each(uint64_t, count, &caveats->lost) {
 		struct sum sum = sum_of(&caveats->lost, count);
 
+		/* Some kernels drop a few on any run, and not in bursts as a full buffer does. */
+		if (str_is(sum.amount, "samples") && str_is(sum.second, "kernel") &&
+		    (double)sum.count < WORTH_A_LINE * happened)
+			continue;
 		buf_add(lines, STR("Warning: lost "));
 		if (str_is(sum.amount, "samples")) {
 			text_add_count(lines, sum.count, "sample");

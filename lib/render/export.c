@@ -1,7 +1,5 @@
 #include "render/export.h"
 
-#include <ctype.h>
-
 #include "csv/cell.h"
 #include "render/json.h"
 #include "render/plain.h"
@@ -45,6 +43,7 @@ void export_choose(struct export *export, const struct columns *columns,
 		} else if (export->columns.count) {
 			buf_add(&chosen.lead, export->separator);
 		}
+		memset(buf_reserve(&chosen.lead, SCAN_WIDTH), 0, SCAN_WIDTH); /* for plain_copy */
 		array_push(&export->columns, chosen);
 	}
 }
@@ -83,56 +82,67 @@ static bool is_number(struct str text)
 	return skip_digits(&text) && !text.len;
 }
 
-/* Nearly every cell is, and then needs neither quotes nor a guard. */
-static bool is_bare(struct str value, struct str separator)
+/* The raw bytes of a value that is not plain. */
+static struct str bytes_of(struct export *export, const struct export_column *column,
+			   struct str value)
 {
-	return value.len && (isalnum((unsigned char)value.ptr[0]) || value.ptr[0] == '[') &&
-	       value.ptr[value.len - 1] != ' ' &&
-	       plain_length(value, separator.ptr[0], '"') == value.len;
+	if (!column->stays_escaped)
+		return decode(export, value);
+	if (!export->to_terminal || !export->separator.ptr)
+		return value;
+	export->bytes.len = 0;
+	escape_message(&export->bytes, value);
+	return buf_str(&export->bytes);
+}
+
+/* Whether plain text surely needs neither a guard, nor quotes for the blanks around it. */
+static bool has_tame_ends(struct str value)
+{
+	return !value.len || (value.ptr[0] >= '0' && value.ptr[0] != '=' && value.ptr[0] != '@' &&
+			      value.ptr[value.len - 1] != ' ');
 }
 
 static void add_cell(struct export *export, const struct export_column *column, struct str value,
-		     bool has_escapes, struct buf *out)
+		     bool is_plain, struct buf *out)
 {
-	if (column->stays_escaped && export->to_terminal) {
-		export->bytes.len = 0;
-		escape_message(&export->bytes, value);
-		value = buf_str(&export->bytes);
-	} else if (!column->stays_escaped && (has_escapes || export->to_terminal)) {
-		value = decode(export, value);
-	}
-	if (is_bare(value, export->separator))
-		buf_add(out, value);
+	if (is_plain && has_tame_ends(value))
+		plain_copy(out, value);
 	else
-		cell_write(out, value, export->separator,
+		cell_write(out, bytes_of(export, column, value), export->separator,
 			   export->guard && !(column->is_number && is_number(value)));
 }
 
 static void add_json(struct export *export, const struct export_column *column, struct str value,
-		     bool has_escapes, struct buf *out)
+		     bool is_plain, struct buf *out)
 {
-	if (!value.len)
+	if (!value.len) {
 		buf_add(out, STR("null"));
-	else if (column->is_number && is_number(value))
-		buf_add(out, value);
-	else
-		json_add_string(out, has_escapes && !column->stays_escaped ? decode(export, value)
-									   : value);
+	} else if (column->is_number && is_number(value)) {
+		plain_copy(out, value);
+	} else if (is_plain) {
+		buf_add_char(out, '"');
+		plain_copy(out, value);
+		buf_add_char(out, '"');
+	} else {
+		json_add_string(out, bytes_of(export, column, value));
+	}
 }
 
 void export_record(struct export *export, const struct fields *fields, struct buf *out)
 {
-	bool has_escapes = memchr(fields->line.ptr, '\\', fields->line.len);
+	const char *separator = export->separator.ptr;
+	bool is_plain =
+		plain_record(fields->line, '"', separator && *separator != '\t' ? *separator : '"');
 	size_t start = out->len;
 
 	array_each(column, &export->columns) {
 		struct str value = fields_get(fields, column->index);
 
-		buf_add(out, buf_str(&column->lead));
-		if (export->separator.ptr)
-			add_cell(export, column, value, has_escapes, out);
+		plain_copy(out, buf_str(&column->lead));
+		if (separator)
+			add_cell(export, column, value, is_plain, out);
 		else
-			add_json(export, column, value, has_escapes, out);
+			add_json(export, column, value, is_plain, out);
 	}
 	/* Readers skip a blank line, and the record with it. */
 	if (out->len == start)

@@ -35,13 +35,11 @@ struct grid_column *grid_add_column(struct grid *grid, struct str title, enum gr
 
 void grid_end_cell(struct grid *grid, enum colour colour)
 {
-	struct grid_column *column = &grid->columns.items[grid->next_column++];
 	size_t start = grid->cells.count ? array_last(&grid->cells)->end : 0;
 	size_t width = text_width(
 		(struct str){ buf_str(&grid->text).ptr + start, grid->text.len - start });
 
-	column->needed = MAX(column->needed, width);
-	array_push(&grid->cells, (struct grid_cell){ grid->text.len, (uint32_t)width, colour });
+	grid_end_sized_cell(grid, width, colour);
 }
 
 void grid_add_bar(struct grid *grid, double percent, enum colour colour)

@@ -43,6 +43,17 @@ struct grid {
 /* The result is valid until the next column is added. */
 struct grid_column *grid_add_column(struct grid *grid, struct str title, enum grid_kind kind);
 void grid_end_cell(struct grid *grid, enum colour colour);
+
+/* The same for a cell whose width the caller knows. */
+static inline void grid_end_sized_cell(struct grid *grid, size_t width, enum colour colour)
+{
+	struct grid_column *column = &grid->columns.items[grid->next_column++];
+
+	if (column->needed < width)
+		column->needed = width;
+	array_push(&grid->cells, (struct grid_cell){ grid->text.len, (uint32_t)width, colour });
+}
+
 /* A whole GRID_BAR cell. */
 void grid_add_bar(struct grid *grid, double percent, enum colour colour);
 void grid_end_row(struct grid *grid);

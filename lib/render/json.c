@@ -38,7 +38,7 @@ void json_add_string(struct buf *out, struct str bytes)
 {
 	buf_add_char(out, '"');
 	while (bytes.len) {
-		size_t taken = plain_length(bytes, '"', '\\');
+		size_t taken = plain_length(bytes, '"');
 
 		buf_add(out, (struct str){ bytes.ptr, taken });
 		if (taken < bytes.len)

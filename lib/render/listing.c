@@ -1,6 +1,7 @@
 #include "render/listing.h"
 
 #include "base/num.h"
+#include "render/plain.h"
 #include "render/text.h"
 #include "stream/meta.h"
 
@@ -61,8 +62,6 @@ static void add_columns(struct listing *listing, const struct reader *reader)
 		const struct column *column = &reader->columns.items[*index];
 		SCOPED(buf_free) struct buf title = { 0 };
 
-		if (*index == listing->stack)
-			continue;
 		bool is_name =
 			choice_is_key(&listing->choice, *index) || reader->kind == STREAM_SAMPLES;
 
@@ -89,6 +88,7 @@ static bool take_columns(struct listing *listing, const struct reader *reader, s
 	listing->stack = reader->kind == STREAM_SAMPLES && listing->choice.is_default
 				 ? columns_find(columns, "stack")
 				 : -1;
+	choice_hide(&listing->choice, listing->stack);
 	listing->formats = xcalloc(columns->count, sizeof *listing->formats);
 	for (size_t i = 0; i < columns->count; i++)
 		listing->formats[i] = format_of(listing, reader->kind, columns->items[i].name);
@@ -147,11 +147,19 @@ static void add_backtrace(struct buf *out, struct str stack)
 static void take_record(struct listing *listing, const struct fields *fields)
 {
 	struct grid *grid = &listing->grid;
+	bool is_plain = plain_record(fields->line, 0, 0);
 
-	array_each(column, &listing->choice.shown)
-		if (*column != listing->stack)
-			grid_end_cell(grid, add_value(&grid->text, &listing->formats[*column],
-						      fields_get(fields, *column)));
+	array_each(column, &listing->choice.shown) {
+		const struct listing_format *format = &listing->formats[*column];
+		struct str value = fields_get(fields, *column);
+
+		if (is_plain && format->style == STYLE_PLAIN) {
+			plain_copy(&grid->text, value);
+			grid_end_sized_cell(grid, value.len, COLOUR_NONE);
+		} else {
+			grid_end_cell(grid, add_value(&grid->text, format, value));
+		}
+	}
 	if (listing->stack >= 0)
 		add_backtrace(&grid->text, fields_get(fields, listing->stack));
 	grid_end_row(grid);

@@ -12,7 +12,7 @@
 
 void text_add_name(struct buf *out, struct str spelt)
 {
-	if (plain_length(spelt, '\\', '\\') == spelt.len) {
+	if (plain_length(spelt, 0) == spelt.len) {
 		buf_add(out, spelt);
 		return;
 	}
@@ -79,7 +79,7 @@ static size_t take_character(struct str *text)
 
 size_t text_width(struct str text)
 {
-	size_t width = plain_length(text, 0, 0);
+	size_t width = plain_length(text, 0);
 
 	if (width == text.len)
 		return width;
