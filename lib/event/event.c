@@ -70,21 +70,25 @@ bool events_group(struct events *events, size_t first, struct err *err)
 			return fail(err, EINVAL,
 				    "%s is no kernel counter, so it cannot be in a group",
 				    event->name);
-		if (goes_anywhere(event))
-			continue;
-		if (model && !same_reach(model, event))
+		if (!model || goes_anywhere(model))
+			model = event;
+	}
+	for (size_t i = first; i < events->count; i++) {
+		const struct event *event = &events->items[i];
+
+		if (!same_reach(model, event) &&
+		    !(goes_anywhere(event) && model->parts.items[0].reach == PART_CORE_TYPE))
 			return fail(
 				err, EINVAL,
 				"%s and %s count on different PMUs, so they cannot be in one group",
 				model->name, event->name);
-		model = event;
 	}
 	for (size_t i = first; i < events->count; i++) {
 		struct event *event = &events->items[i];
 
-		event->leader = first;
-		if (model && goes_anywhere(event))
+		if (!same_reach(model, event))
 			spread_like(event, model);
+		event->leader = first;
 		/* The kernel takes these from the leader, and refuses them on a member. */
 		for (size_t part = 0; i > first && part < event->parts.count; part++) {
 			struct perf_event_attr *attr = &event->parts.items[part].attr;
@@ -94,6 +98,42 @@ bool events_group(struct events *events, size_t first, struct err *err)
 		}
 	}
 	return true;
+}
+
+struct event *events_append(struct events *events, enum event_kind kind, struct str name)
+{
+	size_t index = events->count;
+
+	array_push(events,
+		   (struct event){ str_dup(name), .scale = 1, .kind = kind, .leader = index });
+	return array_last(events);
+}
+
+struct perf_event_attr *event_add_part(struct event *event, uint32_t type, uint64_t config)
+{
+	array_push(&event->parts,
+		   (struct event_part){ .attr = { .type = type, .config = config } });
+	return &array_last(&event->parts)->attr;
+}
+
+void event_add_modifiers_to_name(struct event *event, struct str modifiers)
+{
+	AUTO_FREE char *bare = event->name;
+	const char *last_colon = strrchr(bare, ':');
+	/* cycles:p becomes cycles:pu. */
+	bool has_some =
+		str_ends(str_of(bare), "/") || (last_colon && event->kind != EVENT_PROBE &&
+						event_are_modifiers(str_of(last_colon + 1)));
+
+	event->name = xasprintf("%s%s%.*s", bare, has_some ? "" : ":", STR_ARG(modifiers));
+}
+
+bool event_are_modifiers(struct str text)
+{
+	for (size_t i = 0; i < text.len; i++)
+		if (!strchr("ukhGHpPD", text.ptr[i]))
+			return false;
+	return text.len;
 }
 
 bool events_in_group(const struct events *events, size_t index)
@@ -125,9 +165,7 @@ bool event_narrow_to_user(struct event *event)
 		return false;
 	array_each(part, &event->parts)
 		part->attr.exclude_kernel = part->attr.exclude_hv = 1;
-	AUTO_FREE char *whole = event->name;
-
-	event->name = xasprintf("%s%s", whole, str_ends(str_of(whole), "/") ? "u" : ":u");
+	event_add_modifiers_to_name(event, STR("u"));
 	event->modes_given = true;
 	return true;
 }

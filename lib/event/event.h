@@ -49,6 +49,7 @@ struct event {
 	char *filter; /* or NULL */
 	char *source; /* the file or function of a probe, the file of a sensor */
 	const struct generic_event *generic; /* what it is a spelling of, or NULL */
+	bool named; /* by a name term */
 	bool kernel_only; /* it never happens in user mode */
 	bool modes_given; /* u, k or h was asked for */
 	bool most_precise; /* P */
@@ -82,3 +83,12 @@ bool event_is(const struct event *event, uint32_t type, uint64_t config);
 bool event_narrow_to_user(struct event *event);
 /* Appends the fields that are not 0, as "type=1 config=0x2 exclude_kernel=1". */
 void event_format_attr(const struct perf_event_attr *attr, struct buf *out);
+
+/* For the parts of the parser. Results are valid until the next of their kind is added. */
+struct event *events_append(struct events *events, enum event_kind kind, struct str name);
+struct perf_event_attr *event_add_part(struct event *event, uint32_t type, uint64_t config);
+bool event_are_modifiers(struct str text);
+void event_add_modifiers_to_name(struct event *event, struct str modifiers);
+
+/* What a look-up of a name gives. Only LOOKUP_FAILED fills the err. */
+enum lookup { LOOKUP_FAILED, LOOKUP_FOUND, LOOKUP_UNKNOWN };

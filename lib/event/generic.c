@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "base/num.h"
+
 #define HARDWARE(id) EVENT_HARDWARE, PERF_COUNT_HW_##id
 #define SOFTWARE(id) EVENT_SOFTWARE, PERF_COUNT_SW_##id
 #define TOOL(id) EVENT_TOOL, TOOL_##id
@@ -111,7 +113,7 @@ static uint64_t skip_choice(struct str *name, const char *const rows[], size_t c
 	return 0;
 }
 
-bool generic_parse_cache(struct str name, uint64_t *config)
+static bool parse_cache(struct str name, uint64_t *config)
 {
 	for (size_t cache = 0; cache < COUNT_OF(caches); cache++) {
 		if (!skip_spelling(&name, caches[cache].spellings))
@@ -125,6 +127,19 @@ bool generic_parse_cache(struct str name, uint64_t *config)
 		return true;
 	}
 	return false;
+}
+
+bool generic_parse_core(struct str name, uint32_t *type, uint64_t *config)
+{
+	const struct generic_event *generic = generic_find(name);
+
+	if (generic) {
+		*type = PERF_TYPE_HARDWARE;
+		*config = generic->config;
+		return generic->kind == EVENT_HARDWARE;
+	}
+	*type = parse_cache(name, config) ? PERF_TYPE_HW_CACHE : PERF_TYPE_RAW;
+	return *type == PERF_TYPE_HW_CACHE || (str_skip(&name, "r") && num_parse_hex(name, config));
 }
 
 bool generic_cache_at(size_t index, struct buf *name, struct buf *description)

@@ -28,8 +28,9 @@ extern const struct generic_event generic_events[];
 /* By name or alias, in any case; NULL if there is none. */
 const struct generic_event *generic_find(struct str name);
 
-/* The config of a cache event such as L1-dcache-load-misses. */
-bool generic_parse_cache(struct str name, uint64_t *config);
+/* The type and config of a hardware, cache or raw event, which the cores' PMUs count. */
+bool generic_parse_core(struct str name, uint32_t *type, uint64_t *config);
+
 /* Replaces the contents of name and description with those of the index-th cache event; false
  * after the last. */
 bool generic_cache_at(size_t index, struct buf *name, struct buf *description);

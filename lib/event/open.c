@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "event/heritable.h"
 
 enum { HIGHEST_PRECISION = 3 };
 
@@ -73,6 +74,16 @@ static int open_most_precise(struct perf_event_attr *attr, struct event_site sit
 	}
 }
 
+static int open_heritable(const struct event *event, struct perf_event_attr attr,
+			  struct event_site site)
+{
+	int fd = heritable_convert(event, &attr) ? open_attr(&attr, site) : -1;
+
+	if (fd >= 0)
+		heritable_note_open(fd);
+	return fd;
+}
+
 int event_open(const struct event *event, struct perf_event_attr *attr, struct event_site site)
 {
 	/* The kernel would accept it, and count 0. */
@@ -80,6 +91,8 @@ int event_open(const struct event *event, struct perf_event_attr *attr, struct e
 		errno = EVENT_NEVER_IN_USER_MODE;
 		return -1;
 	}
+	if (event->kind == EVENT_PROBE && attr->inherit && site.pid >= 0 && !site.cgroup)
+		return open_heritable(event, *attr, site);
 	int fd = event->most_precise ? open_most_precise(attr, site) : open_attr(attr, site);
 
 	if (fd >= 0 && event->filter && ioctl(fd, PERF_EVENT_IOC_SET_FILTER, event->filter) < 0) {

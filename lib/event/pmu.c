@@ -1,5 +1,7 @@
 #include "event/pmu.h"
 
+#include <ctype.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -37,7 +39,7 @@ void names_free(struct names *names)
 	array_free(names);
 }
 
-static bool is_core(const char *sysfs, const char *pmu)
+bool pmu_is_core(const char *sysfs, const char *pmu)
 {
 	AUTO_FREE char *cpus = xasprintf(PMU_FOLDER "/%s/cpus", sysfs, pmu);
 
@@ -50,7 +52,7 @@ void pmu_list_cores(const char *sysfs, struct names *out)
 
 	names_list(&all, PMU_FOLDER, sysfs);
 	array_each(pmu, &all)
-		if (is_core(sysfs, *pmu))
+		if (pmu_is_core(sysfs, *pmu))
 			array_push(out, xstrdup(*pmu));
 }
 
@@ -89,13 +91,23 @@ struct event_part *pmu_add_part(const char *sysfs, const char *pmu, struct event
 		return NULL;
 	struct event_part part = { .attr.type = (uint32_t)type, .pmu = xstrdup(pmu) };
 
-	if (!is_core(sysfs, pmu))
+	if (!pmu_is_core(sysfs, pmu))
 		part.reach =
 			read_cpus(sysfs, pmu, "cpumask", &part.cpus) ? PART_UNCORE : PART_ANYWHERE;
 	else if (is_hybrid(sysfs) && read_cpus(sysfs, pmu, "cpus", &part.cpus))
 		part.reach = PART_CORE_TYPE;
 	array_push(&event->parts, part);
 	return array_last(&event->parts);
+}
+
+void pmu_aim_part(struct event_part *part, uint32_t type, uint64_t config)
+{
+	part->attr.config = config;
+	if (type == PERF_TYPE_RAW)
+		return;
+	if (part->reach == PART_CORE_TYPE)
+		part->attr.config |= (uint64_t)part->attr.type << CORE_TYPE_SHIFT;
+	part->attr.type = type;
 }
 
 void pmu_add_core_parts(const char *sysfs, uint32_t type, uint64_t config, struct event *event)
@@ -106,15 +118,62 @@ void pmu_add_core_parts(const char *sysfs, uint32_t type, uint64_t config, struc
 	for (size_t i = 0; cores.count > 1 && i < cores.count; i++) {
 		struct event_part *part = pmu_add_part(sysfs, cores.items[i], event);
 
-		if (!part)
-			continue;
-		part->attr.config = config;
-		if (type != PERF_TYPE_RAW) {
-			part->attr.config |= (uint64_t)part->attr.type << CORE_TYPE_SHIFT;
-			part->attr.type = type;
-		}
+		if (part)
+			pmu_aim_part(part, type, config);
 	}
 	if (!event->parts.count)
-		array_push(&event->parts,
-			   (struct event_part){ .attr = { .type = type, .config = config } });
+		event_add_part(event, type, config);
+}
+
+struct str pmu_family(const char *pmu)
+{
+	struct str family = str_of(pmu);
+
+	while (family.len && isdigit((unsigned char)family.ptr[family.len - 1]))
+		family.len--;
+	if (!str_ends(family, "_") || family.len == strlen(pmu))
+		return str_of(pmu);
+	family.len--;
+	return family;
+}
+
+static bool goes_by(const char *sysfs, const char *pmu, const char *wanted)
+{
+	struct str family = pmu_family(pmu), short_name = str_of(pmu), short_family = family;
+
+	str_skip(&short_name, "uncore_");
+	str_skip(&short_family, "uncore_");
+	return str_is(family, wanted) || str_is(short_family, wanted) ||
+	       str_is(short_name, wanted) || fnmatch(wanted, pmu, 0) == 0 ||
+	       (strcmp(wanted, "cpu") == 0 && pmu_is_core(sysfs, pmu));
+}
+
+void pmu_list_named(const char *sysfs, const char *wanted, struct names *out)
+{
+	SCOPED(names_free) struct names all = { 0 };
+
+	if (file_read_integer(-1, PMU_FOLDER "/%s/type", sysfs, wanted) >= 0) {
+		array_push(out, xstrdup(wanted));
+		return;
+	}
+	names_list(&all, PMU_FOLDER, sysfs);
+	array_each(pmu, &all)
+		if (goes_by(sysfs, *pmu, wanted))
+			array_push(out, xstrdup(*pmu));
+}
+
+bool pmu_read_event(const char *sysfs, const char *pmu, struct str name, const char *suffix,
+		    struct buf *out)
+{
+	AUTO_FREE char *lower = str_dup(name);
+
+	for (char *c = lower; *c; c++)
+		*c = (char)tolower((unsigned char)*c);
+	/* Files with a dot are the attributes of an event. */
+	if (!name.len || strpbrk(lower, "./") ||
+	    (!file_read(out, PMU_FOLDER "/%s/events/%.*s%s", sysfs, pmu, STR_ARG(name), suffix) &&
+	     !file_read(out, PMU_FOLDER "/%s/events/%s%s", sysfs, pmu, lower, suffix)))
+		return false;
+	out->len = str_trim(buf_str(out)).len;
+	return true;
 }
