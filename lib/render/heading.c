@@ -85,7 +85,8 @@ static void tell_hidden(const struct summary *summary, const struct summary_even
 	text_add_count(lines, rows, "row");
 	buf_add(lines, STR(" ("));
 	text_add_share(lines, figure(event, "hidden_period"), whole);
-	buf_add(lines, STR(")\n"));
+	buf_add_text(lines,
+		     columns_find(&summary->columns, "children") < 0 ? ")\n" : " of Self)\n");
 }
 
 void heading_tell(const struct summary *summary, const struct summary_event *event,
