@@ -1,18 +1,16 @@
 #include "memo.h"
 
-/* With its slot and its head in a dict. */
-enum { ENTRY_OVERHEAD = 96, GAP_SIZE = 256 };
+enum { GAP_SIZE = 256 };
 
 void memo_init(struct memo *memo, struct memo_account *account)
 {
-	*memo = (struct memo){ DICT_OF(struct answer), DICT_OF(struct str), .account = account };
+	*memo = (struct memo){ .account = account };
 }
 
 void memo_clear(struct memo *memo)
 {
-	dict_free(&memo->answers);
-	dict_free(&memo->frames);
-	arena_free(&memo->texts);
+	for (int kind = 0; kind < MEMO_KINDS; kind++)
+		texts_free(&memo->texts[kind]);
 	for (int basis = 0; basis < BASES; basis++)
 		ranges_free(&memo->bases[basis]);
 	memo->account->bytes -= memo->bytes;
@@ -20,29 +18,15 @@ void memo_clear(struct memo *memo)
 	memo->bytes = 0;
 }
 
-static struct str keep(struct memo *memo, struct str text)
+const struct text *memo_add(struct memo *memo, enum memo_kind kind, struct address_key key,
+			    struct str text, uint32_t tag)
 {
-	if (!text.len)
-		return STR("");
-	memo->bytes += text.len + ENTRY_OVERHEAD;
-	memo->account->bytes += text.len + ENTRY_OVERHEAD;
-	return arena_copy(&memo->texts, text);
-}
+	size_t before = texts_memory(&memo->texts[kind]);
+	const struct text *kept = texts_put(&memo->texts[kind], key, text, tag);
+	size_t growth = texts_memory(&memo->texts[kind]) - before;
 
-const struct answer *memo_add_answer(struct memo *memo, struct str ip, struct answer answer)
-{
-	struct answer *kept = dict_put(&memo->answers, ip, NULL);
-
-	*kept = (struct answer){ keep(memo, answer.names), keep(memo, answer.extras),
-				 answer.unnamed };
-	return kept;
-}
-
-const struct str *memo_add_frame(struct memo *memo, struct str raw, struct str named)
-{
-	struct str *kept = dict_put(&memo->frames, raw, NULL);
-
-	*kept = keep(memo, named);
+	memo->bytes += growth;
+	memo->account->bytes += growth;
 	return kept;
 }
 

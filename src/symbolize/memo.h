@@ -1,12 +1,14 @@
 /* The answers already worked out for one address space, by the text of the address. */
 #pragma once
-#include "base/dict.h"
 #include "base/ranges.h"
+#include "texts.h"
 
-struct answer {
-	struct str names; /* the fields dso, sym and symoff, each after a TAB */
-	struct str extras; /* likewise, the fields that options add */
-	uint64_t *unnamed; /* the count to which each such sample adds, or NULL */
+enum memo_kind {
+	MEMO_NAMES, /* the fields dso, sym and symoff, each after a TAB; tagged by quality_unnamed
+		     */
+	MEMO_EXTRAS, /* likewise, the fields that options add */
+	MEMO_FRAMES, /* the frames of the address, each followed by a semicolon */
+	MEMO_KINDS,
 };
 
 /* What all memos share. */
@@ -18,9 +20,7 @@ struct memo_account {
 enum memo_basis { BASIS_MAPPINGS, BASIS_SYMBOLS, BASES };
 
 struct memo {
-	struct dict answers; /* of struct answer, by ip */
-	struct dict frames; /* of struct str: a raw frame's named ones, each followed by ; */
-	struct arena texts;
+	struct texts texts[MEMO_KINDS];
 	struct ranges bases[BASES]; /* the addresses on whose meaning the answers rest */
 	struct memo_account *account;
 	size_t bytes;
@@ -30,9 +30,8 @@ void memo_init(struct memo *memo, struct memo_account *account);
 /* Leaves it empty and ready for use. */
 void memo_clear(struct memo *memo);
 
-/* Both copy the texts. The result lives until the memo is cleared. */
-const struct answer *memo_add_answer(struct memo *memo, struct str ip, struct answer answer);
-const struct str *memo_add_frame(struct memo *memo, struct str raw, struct str named);
+const struct text *memo_add(struct memo *memo, enum memo_kind kind, struct address_key key,
+			    struct str text, uint32_t tag);
 
 /* A change elsewhere, as when a program loads a library or compiles a function, costs nothing. */
 void memo_rely_on(struct memo *memo, enum memo_basis basis, uint64_t start, uint64_t end);

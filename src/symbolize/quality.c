@@ -36,8 +36,8 @@ void quality_init(struct quality *quality)
 				     .nameless = DICT_OF(const char *) };
 }
 
-uint64_t *quality_unnamed(struct quality *quality, struct str dso, enum lack lack,
-			  const struct file *file)
+uint32_t quality_unnamed(struct quality *quality, struct str dso, enum lack lack,
+			 const struct file *file)
 {
 	SCOPED(buf_free) struct buf key = { 0 };
 	bool added;
@@ -51,7 +51,14 @@ uint64_t *quality_unnamed(struct quality *quality, struct str dso, enum lack lac
 		*shortfall = (struct shortfall){
 			0, lack, file, { dict_key(&quality->shortfalls, shortfall).ptr, dso.len }
 		};
-	return &shortfall->samples;
+	return dict_index(shortfall) + 1;
+}
+
+void quality_count_unnamed(struct quality *quality, uint32_t tag)
+{
+	struct shortfall *shortfall = quality->shortfalls.values.items[tag - 1];
+
+	shortfall->samples++;
 }
 
 void quality_take_nameless(struct quality *quality, struct str line)

@@ -26,9 +26,10 @@ struct quality {
 };
 
 void quality_init(struct quality *quality);
-/* The count for samples of this kind, which never moves. file may be NULL. */
-uint64_t *quality_unnamed(struct quality *quality, struct str dso, enum lack lack,
-			  const struct file *file);
+/* A tag, never 0, for samples that lack a name in this way. file may be NULL. */
+uint32_t quality_unnamed(struct quality *quality, struct str dso, enum lack lack,
+			 const struct file *file);
+void quality_count_unnamed(struct quality *quality, uint32_t tag);
 void quality_take_nameless(struct quality *quality, struct str line);
 /* What a #nameless line has said about this dso, or NULL. */
 const char *quality_nameless_cause(const struct quality *quality, struct str dso);

@@ -1,7 +1,11 @@
 #include "sample.h"
 
+#include <sys/param.h>
+
 #include "base/num.h"
 #include "metadata.h"
+
+#define INLINE inline __attribute__((always_inline))
 
 /* Where the current record's addresses belong. */
 struct origin {
@@ -9,16 +13,22 @@ struct origin {
 	bool in_kernel;
 };
 
-static struct space *space_of_odd_pid(struct section *section)
+/* The process of the last record, which holds until the next metadata line. */
+struct recent {
+	struct address_key pid;
+	struct space *space;
+};
+
+static struct space *find_space(struct section *section)
 {
 	struct str text = input_field(section->input, section->layout.pid);
 	uint64_t pid;
 
 	if (!text.len)
-		return NULL;
-	if (!metadata_pid(text, &pid))
+		return section->stranger;
+	if (!num_parse_u64(text, &pid) && !metadata_pid(text, &pid))
 		input_bad_value(section->input, section->layout.pid);
-	return idmap_get(&section->spaces, pid);
+	return idmap_get(&section->spaces, pid) ?: section->stranger;
 }
 
 static struct origin origin_of_odd_mode(struct section *section, struct space *space,
@@ -35,89 +45,100 @@ static struct origin origin_of_odd_mode(struct section *section, struct space *s
 	return (struct origin){ space, ip >> 63 };
 }
 
-static inline struct origin origin_of(struct section *section)
+static INLINE struct origin origin_of(struct section *section, const struct fields *fields,
+				      struct recent *recent)
 {
 	const struct layout *layout = &section->layout;
-	struct str mode = layout->mode < 0 ? STR("") : input_field(section->input, layout->mode);
-	uint64_t pid;
-	struct space *space = (num_parse_u64(input_field(section->input, layout->pid), &pid)
-				       ? idmap_get(&section->spaces, pid)
-				       : space_of_odd_pid(section))
-				      ?: section->stranger;
+	struct str mode = layout->mode < 0 ? STR("") : fields_get(fields, layout->mode);
+	struct str pid = fields_get(fields, layout->pid);
+	struct address_key key = address_key_load(pid.ptr, MIN(pid.len, sizeof key));
 
-	if (space->late)
-		space_advance(space, section_time_ns(section));
+	if (!recent->space || !address_key_equal(key, recent->pid) || pid.len > sizeof key)
+		*recent = (struct recent){ key, find_space(section) };
+	if (recent->space->late)
+		space_advance(recent->space, section_time_ns(section));
 	if (mode.len == 1 && (*mode.ptr == 'u' || *mode.ptr == 'k'))
-		return (struct origin){ space, *mode.ptr == 'k' };
-	return origin_of_odd_mode(section, space, mode);
+		return (struct origin){ recent->space, *mode.ptr == 'k' };
+	return origin_of_odd_mode(section, recent->space, mode);
 }
 
-static const struct answer *work_out(struct section *section, struct origin origin, struct str ip)
+/* Memoises the current record's names and extras, and returns the names. */
+static const struct text *work_out(struct section *section, struct origin origin)
 {
+	struct str ip = input_field(section->input, section->layout.ip);
+	struct memo *memo = section_memo(section, origin.space, origin.in_kernel);
 	struct place place = place_unknown(LACK_ADDRESS);
 	struct buf *text = &section->scratch;
+	struct address_key key = { 0 };
 	uint64_t address;
 
-	if (str_starts(ip, "0x") && num_parse_hex(ip, &address))
+	if (address_key_of(ip, &key) && num_parse_hex(ip, &address))
 		place = section_place(section, origin.space, address, origin.in_kernel);
 	else if (ip.len)
 		input_bad_value(section->input, section->layout.ip);
 	text->len = 0;
-	spell_names(&section->speller, &place, text);
-	size_t names_length = text->len;
-
 	if (section->layout.adds_lines)
 		spell_lines(&section->speller, &place, sources_find(section, &place), text);
 	if (section->layout.adds_ids)
 		spell_ids(&place, text);
-	struct answer answer = { { text->data, names_length },
-				 { text->data + names_length, text->len - names_length } };
-
-	if (place.lack)
-		answer.unnamed =
-			quality_unnamed(&section->quality, place.dso, place.lack, place.file);
-	return memo_add_answer(section_memo(section, origin.space, origin.in_kernel), ip, answer);
+	if (text->len)
+		memo_add(memo, MEMO_EXTRAS, key, buf_str(text), 0);
+	text->len = 0;
+	spell_names(&section->speller, &place, text);
+	return memo_add(
+		memo, MEMO_NAMES, key, buf_str(text),
+		place.lack ? quality_unnamed(&section->quality, place.dso, place.lack, place.file)
+			   : 0);
 }
 
-static inline const struct answer *answer_for(struct section *section, struct origin origin)
+static INLINE const struct text *names_for(struct section *section, const struct fields *fields,
+					   struct origin origin)
 {
-	struct str ip = input_field(section->input, section->layout.ip);
-	const struct answer *answer =
-		dict_find(&section_memo(section, origin.space, origin.in_kernel)->answers, ip)
-			?: work_out(section, origin, ip);
+	const struct memo *memo = section_memo(section, origin.space, origin.in_kernel);
+	const struct text *names = NULL;
+	struct address_key key;
 
+	if (address_key_of(fields_get(fields, section->layout.ip), &key))
+		names = texts_find(&memo->texts[MEMO_NAMES], key);
+	if (!names)
+		names = work_out(section, origin);
 	section->quality.samples++;
-	if (answer->unnamed)
-		++*answer->unnamed;
-	return answer;
+	if (names->tag)
+		quality_count_unnamed(&section->quality, names->tag);
+	return names;
 }
 
-static inline void append_names(struct section *section)
+static INLINE void append_names(struct section *section, const struct fields *fields,
+				struct recent *recent)
 {
-	struct str names = answer_for(section, origin_of(section))->names;
-	struct str kept = fields_span(&section->input->reader.fields, 0, section->layout.ip);
+	struct text names = *names_for(section, fields, origin_of(section, fields, recent));
+	struct str kept = { fields->line.ptr, (size_t)fields->cuts[section->layout.ip + 1] };
 	struct buf *out = &section->output->buf;
-	char *end = buf_reserve(out, kept.len + names.len + 1);
+	char *end = buf_reserve(out, kept.len + names.len + SCAN_WIDTH);
 
-	end = mempcpy(mempcpy(end, kept.ptr, kept.len), names.ptr, names.len);
-	*end = '\n';
 	out->len += kept.len + names.len + 1;
+	end = copy_in_blocks(end, kept.ptr, kept.len);
+	*copy_in_blocks(end, names.ptr, names.len) = '\n';
 }
 
-static void write_parts(struct section *section, const struct answer *answer, struct str stack)
+static void write_parts(struct section *section, const struct memo *memo, const struct text *names,
+			struct str stack)
 {
 	struct buf *out = &section->output->buf;
 
 	array_each(part, &section->layout.parts) {
-		if (part->kind == PART_NAMES || part->kind == PART_EXTRAS) {
-			buf_add(out, part->kind == PART_NAMES ? answer->names : answer->extras);
-			continue;
+		if (names && part->kind == PART_NAMES) {
+			text_append(out, names);
+		} else if (names && part->kind == PART_EXTRAS) {
+			text_append(out, texts_probe(&memo->texts[MEMO_EXTRAS], names->key));
+		} else {
+			if (part != section->layout.parts.items)
+				buf_add_char(out, '\t');
+			buf_add(out, part->kind == PART_STACK
+					     ? stack
+					     : fields_span(&section->input->reader.fields,
+							   part->first, part->last));
 		}
-		if (part != section->layout.parts.items)
-			buf_add_char(out, '\t');
-		buf_add(out, part->kind == PART_STACK ? stack
-						      : fields_span(&section->input->reader.fields,
-								    part->first, part->last));
 	}
 	buf_add_char(out, '\n');
 }
@@ -133,35 +154,41 @@ static uint64_t thread_of(const struct section *section)
 
 /* All is looked up before anything is written, because a look-up may flush the output or fail.
  * The stack comes first, because naming it may clear the memo that holds the answer. */
-static void rewrite(struct section *section)
+static void rewrite(struct section *section, const struct fields *fields, struct recent *recent)
 {
-	static const struct answer nothing;
 	const struct layout *layout = &section->layout;
-	struct origin origin = layout->looks_up ? origin_of(section) : (struct origin){ 0 };
-	struct str stack =
-		layout->rewrites_stack ? input_field(section->input, layout->stack) : STR("");
+	struct str stack = layout->rewrites_stack ? fields_get(fields, layout->stack) : STR("");
+
+	if (!layout->looks_up) {
+		write_parts(section, NULL, NULL, stack_limit(section, stack));
+		return;
+	}
+	struct origin origin = origin_of(section, fields, recent);
 
 	if (stack.len)
 		stack = layout->adds_names
 				? stack_name(section, origin.space, thread_of(section), stack)
 				: stack_limit(section, stack);
-	const struct answer *answer = origin.space ? answer_for(section, origin) : &nothing;
+	const struct text *names = names_for(section, fields, origin);
 
 	if (!section->options->dump)
-		write_parts(section, answer, stack);
+		write_parts(section, section_memo(section, origin.space, origin.in_kernel), names,
+			    stack);
 }
 
 enum item sample_name_run(struct section *section)
 {
+	struct input *input = section->input;
+	struct recent recent = { 0 };
 	enum item item;
 
 	section_bound_memory(section);
 	do {
 		if (section->layout.only_appends)
-			append_names(section);
+			append_names(section, &input->reader.fields, &recent);
 		else
-			rewrite(section);
+			rewrite(section, &input->reader.fields, &recent);
 		writer_commit(section->output);
-	} while ((item = input_next(section->input)) == ITEM_RECORD);
+	} while ((item = input_next(input)) == ITEM_RECORD);
 	return item;
 }

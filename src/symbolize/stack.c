@@ -7,39 +7,49 @@
 
 #define MARK STREAM_TRUNCATED ";"
 
-static struct str name_new_frame(struct section *section, struct space *space, struct memo *memo,
-				 struct str raw)
+static void add_new_frame(struct section *section, struct space *space, struct str raw,
+			  struct buf *out)
 {
-	struct buf *named = &section->stacks.frame;
+	struct address_key key;
+	size_t start = out->len;
 	uint64_t address;
 	bool in_kernel;
 
-	named->len = 0;
-	if (frame_parse_raw(raw, &address, &in_kernel)) {
+	if (frame_parse_raw(raw, &address, &in_kernel) &&
+	    address_key_of((struct str){ raw.ptr, raw.len - (in_kernel ? 2 : 0) }, &key)) {
 		struct place place = section_place(section, space, address, in_kernel);
 		bool needs_dwarf = section->layout.adds_inlined || section->options->srcline;
 
 		spell_frames(&section->speller, &place,
 			     needs_dwarf ? sources_find(section, &place)
 					 : &(struct source_place){ 0 },
-			     named);
+			     out);
+		memo_add(section_memo(section, space, in_kernel), MEMO_FRAMES, key,
+			 str_between(out->data + start, out->data + out->len), 0);
 	} else if (str_is(raw, STREAM_TRUNCATED) ||
-		   (memchr(raw.ptr, '`', raw.len) && !str_ends(raw, "`k"))) {
-		buf_add(named, raw);
-		buf_add_char(named, ';');
+		   (memchr(raw.ptr, '`', raw.len) && !(in_kernel && str_starts(raw, "0x")))) {
+		buf_add(out, raw);
+		buf_add_char(out, ';');
 	} else {
 		input_fail(section->input, "\"%.*s\" is not a frame", (int)MIN(raw.len, 80),
 			   raw.ptr);
 	}
-	return *memo_add_frame(memo, raw, buf_str(named));
 }
 
-static struct str name_frame(struct section *section, struct space *space, struct str raw)
+static inline void add_frame(struct section *section, struct space *space, struct str raw,
+			     struct buf *out)
 {
-	struct memo *memo = section_memo(section, space, raw.len && raw.ptr[raw.len - 1] == 'k');
-	const struct str *named = dict_find(&memo->frames, raw);
+	bool in_kernel = str_ends(raw, "`k");
+	const struct memo *memo = section_memo(section, space, in_kernel);
+	const struct text *named = NULL;
+	struct address_key key;
 
-	return named ? *named : name_new_frame(section, space, memo, raw);
+	if (address_key_of((struct str){ raw.ptr, raw.len - (in_kernel ? 2 : 0) }, &key))
+		named = texts_find(&memo->texts[MEMO_FRAMES], key);
+	if (named)
+		text_append(out, named);
+	else
+		add_new_frame(section, space, raw, out);
 }
 
 static size_t common_length(struct str a, struct str b)
@@ -90,6 +100,8 @@ static struct str mark_cut(struct buf *cut, struct str frames)
 	cut->len = 0;
 	buf_add(cut, STR(MARK));
 	buf_add(cut, frames);
+	/* As after any slice of a line. */
+	memset(buf_reserve(cut, SCAN_WIDTH), 0, SCAN_WIDTH);
 	return buf_str(cut);
 }
 
@@ -101,6 +113,18 @@ struct str stack_limit(struct section *section, struct str stack)
 	if (kept.len == stack.len)
 		return stack;
 	return mark_cut(&section->stacks.cut, innermost(kept, MIN(limit, STREAM_MAX_FRAMES - 1)));
+}
+
+/* A bit for each semicolon in the block at this offset, and one for the end of the stack. */
+static inline uint64_t frame_ends(struct str stack, size_t block)
+{
+	uint64_t ends = scan_block(stack.ptr + block, ';');
+
+	if (stack.len - block >= SCAN_WIDTH)
+		return ends;
+	uint64_t last = UINT64_C(1) << (stack.len - block);
+
+	return (ends & (last - 1)) | last;
 }
 
 static struct str follow(struct section *section, struct space *space, struct trail *trail,
@@ -115,11 +139,18 @@ static struct str follow(struct section *section, struct space *space, struct tr
 
 	buf_add(&trail->raw, rest);
 	buf_add_char(&trail->raw, ';');
-	for (struct str frame; str_split(&rest, ';', &frame);) {
-		buf_add(&trail->named, name_frame(section, space, frame));
-		array_push(&trail->marks,
-			   (struct trail_mark){ (uint32_t)(frame.ptr + frame.len + 1 - raw.ptr),
-						(uint32_t)trail->named.len });
+	for (size_t block = (size_t)(rest.ptr - raw.ptr), start = block; block <= raw.len;
+	     block += SCAN_WIDTH) {
+		for (uint64_t ends = frame_ends(raw, block); ends; ends &= ends - 1) {
+			size_t end = block + (size_t)__builtin_ctzll(ends);
+
+			add_frame(section, space, str_between(raw.ptr + start, raw.ptr + end),
+				  &trail->named);
+			start = end + 1;
+			array_push(
+				&trail->marks,
+				(struct trail_mark){ (uint32_t)start, (uint32_t)trail->named.len });
+		}
 		if (trail->marks.count > STREAM_MAX_FRAMES + 1)
 			input_fail(section->input, "a stack has more than %d frames",
 				   STREAM_MAX_FRAMES);
