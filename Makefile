@@ -79,6 +79,9 @@ $(BUILD)/man/%: man/%.scd | $(BUILD)/packages-checked
 	@mkdir -p $(@D)
 	scdoc <$< >$@
 
+# Embedded by the assembler, of which the compiler's dependency lists know nothing.
+$(BUILD)/lib/render/flame.o: lib/render/flame.js lib/render/flame.css
+
 -include $(wildcard $(BUILD)/lib/*/*.d $(BUILD)/src/*/*.d $(BUILD)/tests/unit/*.d)
 
 INSTALLED = $(subst fmt,pmu-fmt,$(TOOLS))

@@ -3,10 +3,10 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "record/callstack.h"
 #include "record/files.h"
 #include "record/jit.h"
 #include "record/kernel.h"
-#include "record/stack.h"
 #include "stream/columns.h"
 #include "stream/meta.h"
 
@@ -21,7 +21,7 @@ struct transcript {
 	const char *jit_advice; /* the last that was written */
 	uint64_t last_time_ns, batch, files_checked_ns;
 	struct process *sampled;
-	struct stack stack;
+	struct callstack stack;
 };
 
 static void write_process_line(struct buf *out, const char *name, int32_t pid, int32_t parent_pid)
@@ -144,7 +144,7 @@ static bool locate(void *context, uint64_t address, struct unwind_mapping *mappi
 
 static void write_names(struct transcript *transcript, const struct record *record, unsigned mode)
 {
-	const struct stack *stack = &transcript->stack;
+	const struct callstack *stack = &transcript->stack;
 
 	if (mode == PERF_RECORD_MISC_KERNEL)
 		kernel_names_hit(&transcript->kernel, record->sample.ip, transcript->batch);
@@ -186,7 +186,7 @@ static void write_sample(struct transcript *transcript, const struct record *rec
 	buf_add_hex(out, record->sample.ip);
 	if (transcript->setup.stacks) {
 		buf_add_char(out, '\t');
-		stack_write(&transcript->stack, out);
+		callstack_write(&transcript->stack, out);
 	}
 	buf_add_char(out, '\n');
 }
@@ -201,10 +201,10 @@ void transcript_sample(struct transcript *transcript, const struct record *recor
 	thread->seen_ns = transcript->last_time_ns = MAX(transcript->last_time_ns, record->time_ns);
 	transcript->sampled = thread->process;
 	if (transcript->setup.stacks)
-		stack_build(&transcript->stack, record, event->attr,
-			    &(struct stack_source){ transcript->setup.arch,
-						    transcript->setup.max_frames, locate,
-						    transcript });
+		callstack_build(&transcript->stack, record, event->attr,
+				&(struct callstack_source){ transcript->setup.arch,
+							    transcript->setup.max_frames, locate,
+							    transcript });
 	write_names(transcript, record, mode);
 	write_sample(transcript, record, thread, event, mode);
 	if (transcript->processes.exited.count)

@@ -1,4 +1,4 @@
-#include "record/stack.h"
+#include "record/callstack.h"
 
 #include "base/cursor.h"
 #include "stream/frame.h"
@@ -49,7 +49,7 @@ static struct chain split_chain(const struct record *record, const struct perf_e
 	return chain;
 }
 
-static void add_chain(struct stack *stack, struct str chain, size_t limit)
+static void add_chain(struct callstack *stack, struct str chain, size_t limit)
 {
 	size_t first = stack->count;
 
@@ -65,9 +65,9 @@ static void add_chain(struct stack *stack, struct str chain, size_t limit)
 	}
 }
 
-static void add_unwound(struct stack *stack, const struct record *record,
+static void add_unwound(struct callstack *stack, const struct record *record,
 			const struct perf_event_attr *attr, struct str user_chain,
-			const struct stack_source *source)
+			const struct callstack_source *source)
 {
 	struct unwind_sample sample = { source->arch,		record->sample.regs_abi,
 					attr->sample_regs_user, record->sample.regs,
@@ -80,8 +80,8 @@ static void add_unwound(struct stack *stack, const struct record *record,
 	stack->truncated |= result.truncated;
 }
 
-void stack_build(struct stack *stack, const struct record *record,
-		 const struct perf_event_attr *attr, const struct stack_source *source)
+void callstack_build(struct callstack *stack, const struct record *record,
+		     const struct perf_event_attr *attr, const struct callstack_source *source)
 {
 	struct chain chain = split_chain(record, attr);
 
@@ -101,7 +101,7 @@ void stack_build(struct stack *stack, const struct record *record,
 	}
 }
 
-void stack_write(const struct stack *stack, struct buf *out)
+void callstack_write(const struct callstack *stack, struct buf *out)
 {
 	if (stack->truncated)
 		buf_add(out, STR(STREAM_TRUNCATED ";"));
