@@ -51,10 +51,11 @@ titles() { grep '^# ' | tail -1 | tr -s ' '; }
 }
 
 @test "wide and combining characters line up in any locale" {
-	same "$(table 'name|n' 'text|int' '日本語|1' $'e\xcc\x81|22' 'abc|333' | LC_ALL=C fmt)" "\
+	local accented=$'e\xcc\x81'
+	same "$(table 'name|n' 'text|int' '日本語|1' "$accented|22" 'abc|333' | LC_ALL=C fmt)" "\
 name      n
 日本語    1
-"$'e\xcc\x81'"        22
+$accented        22
 abc     333"
 }
 

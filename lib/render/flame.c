@@ -4,7 +4,7 @@
 
 #include "render/text.h"
 
-enum { WIDTH = 1200, ROW = 16, LINE = 18, TOOLBAR = 32, HEADING = 28, FOOTER = 26 };
+enum { WIDTH = 1200, ROW = 16, LINE = 18, TOOLBAR = 32, FOOTER = 52 };
 enum { WARNING_COLUMNS = 160 };
 
 /* Shares of the whole. Narrower frames are left out; they could not be clicked after one zoom. */
@@ -164,7 +164,7 @@ static void draw_box(const struct graph *graph, const struct box *box)
 	else
 		add_kind_colour(out, kind_of(frame), frame ? frame->name : STR(""));
 	buf_add(out, STR("\"/><text x=\"3\" y=\"11\">"));
-	add_xml(out, (struct str){ text.data, name_length });
+	add_xml(out, (struct str){ buf_str(&text).ptr, name_length });
 	buf_add(out, STR("</text></svg>\n"));
 }
 
@@ -211,7 +211,7 @@ static void draw_text(struct buf *out, const char *class, size_t y, struct str t
 	buf_add(out, STR("</text>\n"));
 }
 
-static void draw_heading(const struct graph *graph, const struct box *all, size_t y)
+static void draw_caption(const struct graph *graph, const struct box *all, size_t y)
 {
 	SCOPED(buf_free) struct buf text = { 0 };
 	profile_weight gone = 0;
@@ -226,7 +226,7 @@ static void draw_heading(const struct graph *graph, const struct box *all, size_
 		text_add_share(&text, (double)gone, (double)all->base_weight);
 		buf_add(&text, STR(" of the baseline was in stacks that are gone"));
 	}
-	draw_text(graph->out, "heading", y + LINE, buf_str(&text));
+	draw_text(graph->out, "caption", y + LINE, buf_str(&text));
 }
 
 /* Each of these draws from y downwards, and returns where it has stopped. */
@@ -237,8 +237,6 @@ static size_t draw_graph(const struct profile *profile, const struct box *all, s
 
 	walk(&graph, all);
 	graph.out = out;
-	draw_heading(&graph, all, y);
-	y += HEADING;
 	buf_printf(out,
 		   "<svg class=\"graph%s\" x=\"1%%\" width=\"98%%\" y=\"%zu\" height=\"%u\">\n",
 		   graph.has_left_out ? " pruned" : "", y, graph.rows * ROW);
@@ -246,6 +244,7 @@ static size_t draw_graph(const struct profile *profile, const struct box *all, s
 	buf_add(out, STR("</svg>\n"));
 	y += graph.rows * ROW;
 	draw_text(out, "status", y + LINE, STR(""));
+	draw_caption(&graph, all, y + LINE + 2);
 	return y + FOOTER;
 }
 
@@ -289,8 +288,10 @@ void flame_draw(const struct profile *profile, const struct paths *paths, struct
 		struct buf *out)
 {
 	SCOPED(buf_free) struct buf body = { 0 };
-	size_t y = draw_warnings(paths->count || warnings.len ? warnings : STR("No samples"),
-				 TOOLBAR, &body);
+	SCOPED(buf_free) struct buf top = { 0 };
+	size_t top_height = draw_warnings(
+		paths->count || warnings.len ? warnings : STR("No samples"), TOOLBAR, &top);
+	size_t y = top_height + 4;
 
 	for (size_t first = 0, end = 0; first < paths->count; first = end) {
 		const struct profile_event *event = paths->items[first].event;
@@ -309,7 +310,11 @@ void flame_draw(const struct profile *profile, const struct paths *paths, struct
 		   "<style><![CDATA[\n%s]]></style>\n"
 		   "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
 		   WIDTH, y, flame_style);
-	draw_legend(profile, out);
 	buf_add(out, buf_str(&body));
-	buf_printf(out, "<script><![CDATA[\n%s]]></script>\n</svg>\n", flame_script);
+	/* Last, because it stays in sight while the rest scrolls beneath it. */
+	buf_printf(out, "<g id=\"top\"><rect width=\"100%%\" height=\"%zu\" fill=\"white\"/>\n",
+		   top_height);
+	draw_legend(profile, out);
+	buf_add(out, buf_str(&top));
+	buf_printf(out, "</g>\n<script><![CDATA[\n%s]]></script>\n</svg>\n", flame_script);
 }

@@ -116,13 +116,13 @@ function addHtml(name, parent) {
 
 /**
  * Made here, so that a still picture has no controls that do nothing.
- * @type {(graphs: Graph[]) => void}
+ * @type {(bar: Element, graphs: Graph[]) => void}
  */
-function addTools(graphs) {
+function addTools(bar, graphs) {
 	const holder = document.createElementNS("http://www.w3.org/2000/svg", "foreignObject");
 	for (const [name, value] of Object.entries({ x: "50%", width: "50%", height: "32" }))
 		holder.setAttribute(name, value);
-	const tools = addHtml("div", document.documentElement.appendChild(holder));
+	const tools = addHtml("div", bar.appendChild(holder));
 	const input = /** @type {HTMLInputElement} */ (addHtml("input", tools));
 	const button = addHtml("button", tools);
 	const reset = () => {
@@ -146,8 +146,17 @@ function addTools(graphs) {
 }
 
 {
-	const graphs = Array.from(document.querySelectorAll(".graph:has(svg)"), readGraph);
+	const graphs = Array.from(document.querySelectorAll(".graph"))
+		.filter((element) => element.childElementCount > 0)
+		.map(readGraph);
+	const bar = /** @type {Element} */ (document.getElementById("top"));
 	document.documentElement.setAttribute("width", "100%");
 	graphs.forEach(listen);
-	addTools(graphs);
+	addTools(bar, graphs);
+	window.addEventListener("scroll", () => bar.setAttribute("transform", `translate(0 ${scrollY})`));
+	// The top of a tall graph is nearly empty.
+	window.addEventListener("load", () => {
+		const caption = document.querySelector(".caption")?.getBoundingClientRect();
+		if (caption && scrollY === 0) scrollTo(0, caption.bottom + 12 - innerHeight);
+	});
 }

@@ -5,7 +5,7 @@
 /* A stream's value with its escapes undone, but for those that keep a terminal safe. */
 void text_add_name(struct buf *out, struct str spelt);
 /* A stack's frame, raw or named: the function, and whatever else tells it apart. */
-void text_add_frame(struct buf *out, struct str frame);
+void text_add_frame(struct buf *out, struct str spelt);
 /* All of a stack's frames, joined by semicolons. */
 void text_add_stack(struct buf *out, struct str stack);
 
