@@ -26,10 +26,10 @@ void emit_origin(const struct hist *hist, struct buf *out)
 	}
 }
 
-void emit_keys(const struct hist *hist, struct buf *out)
+void emit_keys(const struct columns *keys, struct buf *out)
 {
 	meta_begin(out, "keys");
-	array_each(key, &hist->keys)
+	array_each(key, keys)
 		buf_printf(out, "\t%s", key->name);
 	meta_end(out);
 }
@@ -64,7 +64,7 @@ static void emit_columns(const struct report *report, struct buf *out)
 
 static void add_share(const struct emitter *emitter, weight_t part)
 {
-	weight_write_percent(emitter->out, weight_percent(part, emitter->event->base));
+	weight_write_real(emitter->out, weight_percent(part, emitter->event->base));
 }
 
 static void add_share_pair(const struct emitter *emitter, const char *key, weight_t part)
@@ -186,7 +186,7 @@ static void emit_graph_node(const struct graph_node *node, void *context)
 	if (!is_chain)
 		meta_add_u64(out, "depth", node->depth);
 	meta_add_key(out, "share");
-	weight_write_percent(out, node->share);
+	weight_write_real(out, node->share);
 	meta_add_u64(out, "samples", node->amount.samples);
 	add_weight_pair(out, "period", node->amount.period);
 	meta_add_key(out, is_chain ? "stack" : "frame");
@@ -236,7 +236,7 @@ static void prefetch_rows(struct report_node *const *rows, size_t left)
 
 void emit_report(const struct report *report, struct writer *writer)
 {
-	emit_keys(report->hist, &writer->buf);
+	emit_keys(&report->hist->keys, &writer->buf);
 	emit_columns(report, &writer->buf);
 	comms_write(report->hist, &writer->buf);
 	for (size_t i = 0; i < report->event_count && !writer->error; i++) {

@@ -9,4 +9,4 @@ void emit_origin(const struct hist *hist, struct buf *out);
 /* From #keys to the last row. */
 void emit_report(const struct report *report, struct writer *writer);
 /* The #keys line. */
-void emit_keys(const struct hist *hist, struct buf *out);
+void emit_keys(const struct columns *keys, struct buf *out);

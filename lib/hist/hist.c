@@ -21,6 +21,7 @@ void hist_free(struct hist *hist)
 		buf_free(&comm->name);
 	columns_free(&hist->keys);
 	dict_free(&hist->rows);
+	array_free(&hist->squares);
 	dict_free(&hist->events);
 	dict_free(&hist->paths);
 	dict_free(&hist->comms);
@@ -62,7 +63,7 @@ void hist_spell(const struct hist *hist, struct str text, struct buf *out)
 
 		buf_add_char(out, '\t');
 		if (key == stack_key && num_parse_u64(value, &number))
-			stack_write(hist->stacks.stacks.values.items[number], out);
+			stacks_spell(hist->stacks.stacks.values.items[number], out);
 		else
 			buf_add(out, value);
 	}

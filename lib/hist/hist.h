@@ -15,6 +15,7 @@ struct hist_spec {
 	struct filter filter;
 	struct stack_rules stack_rules;
 	bool keeps_paths; /* children or call graphs will be asked for */
+	bool keeps_squares; /* and hist_squares */
 };
 
 enum hist_mode { HIST_USER, HIST_KERNEL, HIST_OTHER, HIST_MODES };
@@ -48,6 +49,7 @@ struct hist {
 	const struct hist_spec *spec; /* borrowed */
 	struct columns keys; /* one for each of the spec's, once any columns have been seen */
 	struct dict rows; /* text to struct tally */
+	ARRAY(double) squares; /* for each row */
 	struct dict events; /* name to struct hist_event */
 	struct dict paths; /* of struct hist_path */
 	struct dict comms; /* "\tpid=1\thost=a", as in a #comm line, to struct hist_comm */
@@ -71,6 +73,13 @@ void hist_spec_clear_keys(struct hist_spec *spec);
 int hist_find_key(const struct hist_spec *spec, const char *name);
 /* Appends a row's text, or the start of one, with its stack written out. */
 void hist_spell(const struct hist *hist, struct str text, struct buf *out);
+
+/* The sum of the squares of a row's periods, from which follows its sampling error. Samples that
+ * came added up already are taken to be of equal weight. */
+static inline double hist_squares(const struct hist *hist, const struct tally *row)
+{
+	return dict_index(row) < hist->squares.count ? hist->squares.items[dict_index(row)] : 0;
+}
 
 static inline weight_t tally_period(const struct tally *tally)
 {

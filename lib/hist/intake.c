@@ -79,6 +79,16 @@ static inline void add_columns(struct buf *text, const struct fields *fields,
 	text->len += span.len;
 }
 
+static void add_square(struct hist *hist, const struct tally *row, struct amount amount)
+{
+	double period = weight_as_real(amount.period);
+
+	while (hist->squares.count < hist->rows.values.count)
+		array_push(&hist->squares, 0);
+	if (amount.samples)
+		hist->squares.items[dict_index(row)] += period * period / (double)amount.samples;
+}
+
 void intake_flush(struct intake *intake)
 {
 	struct str texts[INTAKE_BATCH];
@@ -97,6 +107,8 @@ void intake_flush(struct intake *intake)
 		row->samples++;
 		row->periods[intake->batch[i].mode] += intake->batch[i].period;
 	}
+	for (size_t i = 0; intake->hist->spec->keeps_squares && i < intake->waiting; i++)
+		add_square(intake->hist, rows[i], (struct amount){ 1, intake->batch[i].period });
 	intake->waiting = intake->texts.len = 0;
 }
 
@@ -289,6 +301,8 @@ static struct tally *place(struct intake *intake, const struct record *record,
 		return NULL;
 	}
 	tally_add(row, tally);
+	if (hist->spec->keeps_squares)
+		add_square(hist, row, amount);
 	return row;
 }
 

@@ -137,8 +137,20 @@ void quality_close_section(struct quality *quality, struct str end, uint64_t sam
 		quality->status = quality->status ?: status;
 		quality->has_status = true;
 	}
+	meta_get_u64(end, "runs", &quality->runs);
 	if (!quality->stopped.len)
 		buf_add(&quality->stopped, meta_get(end, "stopped"));
+}
+
+uint64_t quality_sum(const struct quality *quality, const char *name, const char *figure)
+{
+	uint64_t sum = 0;
+
+	dict_each(struct counter, counter, &quality->counters)
+		if (strcmp(counter->kind->name, name) == 0 &&
+		    strcmp(counter->kind->figure, figure) == 0)
+			sum = add_saturating(sum, counter->sum);
+	return sum;
 }
 
 static void write_lines(const struct dict *lines, struct buf *out)

@@ -14,6 +14,7 @@ struct quality {
 	struct buf run; /* the last #run line */
 	size_t sections;
 	uint64_t duration_ns;
+	uint64_t runs; /* that the counts of the last section are the mean of, or 0 */
 	bool has_duration, has_status;
 	uint64_t status; /* the first that is not 0 */
 	struct buf stopped; /* the first cause of an early end */
@@ -28,6 +29,9 @@ void quality_take(struct quality *quality, struct str line);
 void quality_note(struct quality *quality, const char *text);
 /* A section of so many samples is over. end is its #end line, or absent. */
 void quality_close_section(struct quality *quality, struct str end, uint64_t samples);
+
+/* The sum of one figure over the lines of a name, such as samples over #lost. */
+uint64_t quality_sum(const struct quality *quality, const char *name, const char *figure);
 
 /* #host and #run; then the notes, losses and unknown lines; then #end. */
 void quality_write_origin(const struct quality *quality, struct buf *out);

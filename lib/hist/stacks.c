@@ -172,7 +172,7 @@ struct str stack_parent_name(const struct stack *stack)
 	return stack->parent ? stack->parent->sym : STR("[other]");
 }
 
-void stack_write(const struct stack *stack, struct buf *out)
+void stacks_spell(const struct stack *stack, struct buf *out)
 {
 	for (size_t i = 0; i < stack->count; i++) {
 		if (i)

@@ -51,6 +51,6 @@ const struct stack *stacks_intern(struct stacks *stacks, struct str text);
 uint32_t stack_number(const struct stack *stack);
 /* Its value for the key parent. */
 struct str stack_parent_name(const struct stack *stack);
-void stack_write(const struct stack *stack, struct buf *out);
+void stacks_spell(const struct stack *stack, struct buf *out);
 /* A frame's value for a key of any role but KEY_OF_SAMPLE. */
 struct str stack_frame_value(const struct stack_frame *frame, enum key_role role);

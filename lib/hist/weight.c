@@ -92,24 +92,24 @@ void weight_write(struct buf *out, weight_t weight)
 		out->len--;
 }
 
-void weight_write_percent(struct buf *out, double percent)
+void weight_write_real(struct buf *out, double value)
 {
-	double scaled = fabs(percent) * 1e6;
+	double scaled = fabs(value) * 1e6;
 	size_t decimals = 6;
 
-	if (percent == 0) {
+	if (value == 0) {
 		buf_add(out, STR("0.000000"));
 		return;
 	}
 	if (scaled >= 1e18) {
-		buf_printf(out, "%.6f", percent);
+		buf_printf(out, "%.6f", value);
 		return;
 	}
 	for (; scaled < 100; decimals++)
 		scaled *= 10;
 	uint64_t digits = (uint64_t)(scaled + 0.5);
 
-	if (percent < 0)
+	if (value < 0)
 		buf_add_char(out, '-');
 	buf_add_u64(out, digits / 1000000);
 	buf_add_char(out, '.');

@@ -51,4 +51,4 @@ bool weight_reaches(weight_t part, weight_t whole, double percent);
 bool weight_is_int(weight_t weight);
 void weight_write(struct buf *out, weight_t weight);
 /* Six decimals, and more where that would leave under three digits: only 0 is written as 0. */
-void weight_write_percent(struct buf *out, double percent);
+void weight_write_real(struct buf *out, double value);

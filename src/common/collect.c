@@ -17,33 +17,53 @@ static void take_item(struct intake *intake, const struct input *input, enum ite
 		input_fail(input, "%s", err.text);
 }
 
-void collect(struct records *records, struct hist *hist, collect_columns_fn *on_columns,
-	     void *context)
+/* False at the end of the input. */
+static bool read_section(struct records *records, struct intake *intake,
+			 collect_columns_fn *on_columns, void *context)
 {
 	struct input *input = &records->input;
-	struct intake intake;
 	bool in_section = false;
 	struct err err;
 
-	intake_init(&intake, hist);
 	for (enum item item; (item = records_next(records)) != ITEM_EOF;) {
 		if (item == ITEM_RECORD) {
-			if (!intake_record(&intake, &input->reader.fields, &err))
+			if (!intake_record(intake, &input->reader.fields, &err))
 				input_fail(input, "%s", err.text);
-		} else if (item == ITEM_SECTION) {
-			in_section = true;
-		} else if (item == ITEM_END || item == ITEM_ERROR || item == ITEM_CUT) {
-			if (in_section)
-				intake_close_section(&intake, item == ITEM_END ? input_line(input)
-									       : STR(""));
-			in_section = false;
-		} else {
-			if (item == ITEM_COLUMNS)
-				on_columns(&input->reader, context);
-			take_item(&intake, input, item);
+			continue;
 		}
+		in_section |= item == ITEM_SECTION;
+		if (in_section && (item == ITEM_END || item == ITEM_ERROR || item == ITEM_CUT)) {
+			intake_close_section(intake,
+					     item == ITEM_END ? input_line(input) : STR(""));
+			return true;
+		}
+		if (item == ITEM_COLUMNS)
+			on_columns(&input->reader, context);
+		take_item(intake, input, item);
 	}
-	intake_free(&intake);
+	return false;
+}
+
+void collect(struct records *records, struct hist *hist, collect_columns_fn *on_columns,
+	     void *context)
+{
+	SCOPED(intake_free) struct intake intake;
+
+	intake_init(&intake, hist);
+	while (read_section(records, &intake, on_columns, context))
+		continue;
+}
+
+bool collect_run(struct records *records, struct hist *hist, collect_columns_fn *on_columns,
+		 void *context)
+{
+	SCOPED(intake_free) struct intake intake;
+
+	intake_init(&intake, hist);
+	while (read_section(records, &intake, on_columns, context))
+		if (records->sheet.state != SHEET_SECTION)
+			return true;
+	return false;
 }
 
 void collect_add_key(struct hist_spec *spec, struct str spelling)

@@ -9,6 +9,9 @@ typedef void collect_columns_fn(const struct reader *reader, void *context);
 /* Input that does not fit the hist's spec ends the program. */
 void collect(struct records *records, struct hist *hist, collect_columns_fn *on_columns,
 	     void *context);
+/* The same for the next section alone, or the next CSV file. False if there is none. */
+bool collect_run(struct records *records, struct hist *hist, collect_columns_fn *on_columns,
+		 void *context);
 
 /* Add one key, or a comma-separated list of them, under our names for them. Repeats, event and the
  * names of figures are left out. */
