@@ -162,7 +162,12 @@ static int find_shared(int fd, const char *folder, const struct debug_search *se
 
 	if (found < 0 && search->root != AT_FDCWD)
 		found = open_linked(AT_FDCWD, path, &link);
-	return found;
+	if (found >= 0 || !link.is_build_id)
+		return found;
+	SCOPED(buf_free) struct buf build_id = { 0 };
+
+	elffile_spell_build_id(&build_id, link.id);
+	return debugfile_find_by_build_id(buf_str(&build_id), search);
 }
 
 struct dwarffile *dwarffile_read(int fd, const struct debug_search *search)

@@ -7,8 +7,8 @@
 #include "base/idmap.h"
 #include "binary/spans.h"
 
-/* Damaged DWARF can nest without end. */
-enum { DEPTH_LIMIT = 512 };
+/* Damaged DWARF can nest, and refer, without end. */
+enum { DEPTH_LIMIT = 512, HOP_LIMIT = 16 };
 
 /* A function, or a call inlined into the scope above it. */
 struct scope {
@@ -111,11 +111,30 @@ size_t scopes_memory(const struct scopes *scopes)
 	       scopes->units.capacity * sizeof *scopes->units.items;
 }
 
+/* As dwarf_attr_integrate, which looks for DWARF 5's references to a shared file in the wrong one.
+ * GNU's form of them has the same bytes. */
+static Dwarf_Attribute *inherited(Dwarf_Die *die, unsigned name, Dwarf_Attribute *attribute)
+{
+	Dwarf_Die origin;
+
+	for (int hops = 0; die && hops < HOP_LIMIT; hops++) {
+		if (dwarf_attr(die, name, attribute))
+			return attribute;
+		if (!dwarf_attr(die, DW_AT_abstract_origin, attribute) &&
+		    !dwarf_attr(die, DW_AT_specification, attribute))
+			break;
+		if (attribute->form == DW_FORM_ref_sup4)
+			attribute->form = DW_FORM_GNU_ref_alt;
+		die = dwarf_formref_die(attribute, &origin);
+	}
+	return NULL;
+}
+
 static const char *text_of(Dwarf_Die *die, unsigned name)
 {
 	Dwarf_Attribute attribute;
 
-	return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+	return dwarf_formstring(inherited(die, name, &attribute));
 }
 
 static bool is_special_file(const char *folder, const char *middle, const char *name)
@@ -331,8 +350,7 @@ void scopes_find(struct scopes *scopes, uint64_t address, bool with_lines, struc
 	}
 	if (with_lines && scope)
 		answer->function_file = file_named_by(
-			scopes, unit,
-			dwarf_attr_integrate(&scope->die, DW_AT_decl_file, &attribute));
+			scopes, unit, inherited(&scope->die, DW_AT_decl_file, &attribute));
 	if (!answer->function_file.len)
 		answer->function_file = outermost.file;
 }
