@@ -1,0 +1,122 @@
+#include "import/machine.h"
+
+#include <sys/stat.h>
+#include <sys/utsname.h>
+
+#include "base/clock.h"
+#include "stream/format.h"
+
+/* perf's clock counts from the boot as CLOCK_MONOTONIC does, but is neither set nor steered. */
+#define CLOCK_SLACK_NS (2 * NS_PER_SECOND)
+enum { CLOCK_DRIFT_DIVISOR = 1000 };
+
+static bool stat_mapped(const struct record_mmap *map, struct stat *status)
+{
+	AUTO_FREE char *path = str_dup(map->path);
+
+	return *path == '/' && stat(path, status) == 0;
+}
+
+void machine_preview(struct machine *machine, struct str bytes)
+{
+	struct record record;
+	struct stat status;
+
+	if (machine->maps_our_files || machine->recording->origin.host.len ||
+	    format_header(bytes).type != PERF_RECORD_MMAP2 ||
+	    !record_decode(&recording_event_of(machine->recording, bytes)->attr, bytes, &record))
+		return;
+	machine->maps_our_files = stat_mapped(&record.mmap, &status) &&
+				  status.st_ino == record.mmap.inode &&
+				  status.st_dev == record.mmap.device;
+}
+
+void machine_settle(struct machine *machine, struct transcript_setup *setup)
+{
+	const struct origin *origin = &machine->recording->origin;
+	struct utsname ours = { 0 };
+
+	uname(&ours);
+	/* A perf that was killed has not said where it ran. */
+	machine->is_ours = origin->host.len ? str_is(origin->host, ours.nodename) &&
+						      str_is(origin->kernel, ours.release) &&
+						      str_is(origin->arch, ours.machine)
+					    : machine->maps_our_files;
+	machine->kernel.out = machine->out;
+	machine->kernel.folder = machine->folder;
+	machine->kernel.ran_here = machine->is_ours;
+	setup->source = machine->is_ours ? TRANSCRIPT_RECORDED_HERE : TRANSCRIPT_FOREIGN;
+}
+
+/* The latest that a record can have been made, by the age of the recording's file. */
+static uint64_t latest_by_file(const struct machine *machine, uint64_t time_ns)
+{
+	uint64_t last_ns = machine->recording->last_sample_ns;
+
+	if (!machine->written_utc_ns)
+		return UINT64_MAX;
+	return machine->written_utc_ns - (time_ns && time_ns < last_ns ? last_ns - time_ns : 0);
+}
+
+/* The same, since it was made in this boot or in an earlier one. */
+static uint64_t latest_by_boot(uint64_t time_ns)
+{
+	if (!time_ns)
+		return UINT64_MAX;
+	return clock_read_ns(CLOCK_REALTIME) - clock_now_ns() + time_ns + CLOCK_SLACK_NS +
+	       time_ns / CLOCK_DRIFT_DIVISOR;
+}
+
+/* Withdraws the clues that would lead to a file which has been written since it was mapped. */
+static void doubt_newer_file(const struct machine *machine, struct record *record)
+{
+	struct stat status;
+
+	if (!stat_mapped(&record->mmap, &status))
+		return;
+	/* perf links files into its cache, which counts as a change of their status. */
+	struct timespec changed = status.st_nlink > 1 ? status.st_mtim : status.st_ctim;
+	uint64_t changed_ns = changed.tv_sec * NS_PER_SECOND + changed.tv_nsec;
+
+	if (changed_ns <= latest_by_file(machine, record->time_ns) &&
+	    changed_ns <= latest_by_boot(record->time_ns))
+		return;
+	/* The new file may have got the old one's inode. */
+	record->mmap.inode = 0;
+	/* perf reads build ids as it ends, from whatever is at the path by then. */
+	if (changed_ns > latest_by_file(machine, record->time_ns) &&
+	    changed_ns <= machine->written_utc_ns)
+		record->mmap.build_id.len = 0;
+}
+
+static struct str listed_build_id(const struct machine *machine, const struct record_mmap *map)
+{
+	struct str path = map->path, arch = machine->recording->origin.arch;
+
+	if (str_starts(path, STREAM_KERNEL_DSO))
+		path = STR(STREAM_KERNEL_DSO);
+	if (str_is(path, "[vdso]") && map->start <= UINT32_MAX && str_ends(arch, "64"))
+		path = STR("[vdso32]");
+	return recording_build_id(machine->recording, path);
+}
+
+bool machine_take_mapping(struct machine *machine, struct record *record)
+{
+	struct record_mmap *map = &record->mmap;
+	bool told_by_kernel = map->build_id.len;
+
+	if (!told_by_kernel)
+		map->build_id = listed_build_id(machine, map);
+	if ((record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL) {
+		oldkernel_map(&machine->kernel, map);
+		return false;
+	}
+	if (machine->is_ours && map->executable && !told_by_kernel)
+		doubt_newer_file(machine, record);
+	return true;
+}
+
+void machine_free(struct machine *machine)
+{
+	oldkernel_free(&machine->kernel);
+}
