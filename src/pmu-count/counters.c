@@ -154,7 +154,9 @@ static void add_to_rows(const struct counters *counters, size_t index)
 
 		if (!row)
 			continue;
-		if (counter->evicted) {
+		/* Once its task has ended, such an event reads as one that was never enabled. */
+		if (counter->evicted || (counter->on_exec && !counter->last.enabled_ns &&
+					 event_of(counters, counter)->parts.items[0].attr.pinned)) {
 			row->evicted = true;
 			continue;
 		}
