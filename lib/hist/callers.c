@@ -121,7 +121,7 @@ void callers_find_starts(struct callers *callers)
 		for (size_t i = 0; spec->children && i < path->stack->count; i++)
 			start_once(callers,
 				   row_of_frame(callers, path,
-						graph_frame(&spec->graph, path->stack, i)),
+						*graph_frame(&spec->graph, path->stack, i)),
 				   path, i);
 	}
 }

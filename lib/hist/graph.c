@@ -2,17 +2,26 @@
 
 #include <sys/param.h>
 
-/* A path, on its way down the graph. */
+#include "base/idmap.h"
+
+/* A path on its way down the graph, with a copy of all that is needed of it at each step. */
 struct strand {
-	const struct stack_frame *next; /* NULL at its end */
-	struct graph_start start;
+	const struct stack_frame *const *first; /* its frame at the root */
+	uint32_t length;
+	uint32_t branch; /* that it takes at the current fork */
+	struct amount amount;
 };
 
-/* Neighbouring strands with the same next frame. */
+/* The strands that have the same next frame. */
 struct branch {
+	const struct stack_frame *frame; /* NULL for those that have ended */
 	struct strand *strands;
 	size_t count;
 	struct amount amount;
+};
+
+struct branches {
+	ARRAY(struct branch);
 };
 
 struct walk {
@@ -21,24 +30,18 @@ struct walk {
 	graph_visit_fn *visit;
 	void *context;
 	uint64_t chains_left;
+	struct strand *spare; /* room for all strands */
 	ARRAY(const struct stack_frame *) frames; /* from the root to where the walk is */
 	ARRAY(struct graph_node) chains; /* in the flat modes */
 	struct arena arena; /* for their frames */
 };
-
-static int compare_strands(const void *left, const void *right)
-{
-	const struct strand *a = left, *b = right;
-
-	return COMPARE((uintptr_t)a->next, (uintptr_t)b->next);
-}
 
 static int compare_branches(const void *left, const void *right)
 {
 	const struct branch *a = left, *b = right;
 
 	return COMPARE(b->amount.period, a->amount.period)
-		       ?: str_compare(a->strands->next->text, b->strands->next->text);
+		       ?: str_compare(a->frame->text, b->frame->text);
 }
 
 static int compare_chains(const void *left, const void *right)
@@ -51,32 +54,55 @@ static int compare_chains(const void *left, const void *right)
 	return order ?: COMPARE(a->depth, b->depth);
 }
 
-/* Moves each strand on to its frame at the walk's depth, and brings equal ones together. */
-static void advance(const struct walk *walk, struct strand *strands, size_t count)
+static const struct stack_frame *next_frame(const struct walk *walk, const struct strand *strand)
 {
-	bool forks = false;
+	ptrdiff_t depth = (ptrdiff_t)walk->frames.count;
 
-	for (struct strand *strand = strands; strand < strands + count; strand++) {
-		const struct stack *stack = strand->start.path->stack;
-		size_t position = strand->start.skipped + walk->frames.count;
+	if (depth >= strand->length)
+		return NULL;
+	const struct stack_frame *frame = strand->first[walk->spec->from_caller ? depth : -depth];
 
-		strand->next =
-			position < stack->count ? graph_frame(walk->spec, stack, position) : NULL;
-		if (strand->next && !walk->spec->by_location)
-			strand->next = strand->next->function;
-		forks |= strand->next != strands->next;
-	}
-	if (forks)
-		qsort(strands, count, sizeof *strands, compare_strands);
+	return walk->spec->by_location ? frame : frame->function;
 }
 
-static struct branch first_branch(struct strand *strands, size_t count)
+/* The place of the frame's branch, which is added if it is new. places holds them from 1. */
+static uint32_t branch_for(struct branches *branches, struct idmap *places,
+			   const struct stack_frame *frame)
 {
-	struct branch branch = { strands };
+	if (branches->count && branches->items[0].frame == frame)
+		return 0;
+	uintptr_t place = (uintptr_t)idmap_get(places, (uintptr_t)frame);
 
-	for (; branch.count < count && strands[branch.count].next == strands->next; branch.count++)
-		amount_add(&branch.amount, strands[branch.count].start.path->amount);
-	return branch;
+	if (place)
+		return (uint32_t)place - 1;
+	array_push(branches, (struct branch){ frame });
+	if (branches->count > 1)
+		idmap_put(places, (uintptr_t)frame, (void *)branches->count);
+	return (uint32_t)branches->count - 1;
+}
+
+/* Splits the strands of trunk by their next frames, and brings those of each branch together. */
+static struct branches fork_strands(const struct walk *walk, struct branch trunk)
+{
+	SCOPED(idmap_free) struct idmap places = { 0 };
+	struct strand *end = trunk.strands + trunk.count, *room = trunk.strands;
+	struct branches branches = { 0 };
+
+	for (struct strand *strand = trunk.strands; strand < end; strand++) {
+		strand->branch = branch_for(&branches, &places, next_frame(walk, strand));
+		branches.items[strand->branch].count++;
+		amount_add(&branches.items[strand->branch].amount, strand->amount);
+	}
+	array_each(branch, &branches) {
+		room += branch->count;
+		branch->strands = branches.count > 1 ? room : trunk.strands;
+	}
+	if (branches.count < 2)
+		return branches;
+	memcpy(walk->spare, trunk.strands, trunk.count * sizeof *walk->spare);
+	for (size_t i = trunk.count; i--;)
+		*--branches.items[walk->spare[i].branch].strands = walk->spare[i];
+	return branches;
 }
 
 static struct graph_node node_here(const struct walk *walk, struct amount amount, weight_t whole)
@@ -98,25 +124,23 @@ static void descend(struct walk *walk, struct branch trunk)
 {
 	bool is_tree = walk->spec->mode == GRAPH_ABSOLUTE || walk->spec->mode == GRAPH_FRACTAL;
 	weight_t whole = walk->spec->mode == GRAPH_FRACTAL ? trunk.amount.period : walk->base;
-	ARRAY(struct branch) branches = { 0 };
+	struct branches branches = fork_strands(walk, trunk);
+	size_t followed = 0;
 
-	advance(walk, trunk.strands, trunk.count);
-	for (size_t done = 0; done < trunk.count;) {
-		struct branch branch = first_branch(trunk.strands + done, trunk.count - done);
-
-		done += branch.count;
-		if (!weight_reaches(branch.amount.period, whole, walk->spec->threshold))
+	array_each(branch, &branches) {
+		if (!weight_reaches(branch->amount.period, whole, walk->spec->threshold))
 			continue;
-		if (branch.strands->next)
-			array_push(&branches, branch);
+		if (branch->frame)
+			branches.items[followed++] = *branch;
 		else if (!is_tree && walk->frames.count)
-			keep_chain(walk, branch.amount);
+			keep_chain(walk, branch->amount);
 	}
+	branches.count = followed;
 	if (is_tree && !branches.count)
 		walk->chains_left--;
 	array_sort(&branches, compare_branches);
 	for (size_t i = 0; i < branches.count && walk->chains_left; i++) {
-		array_push(&walk->frames, branches.items[i].strands->next);
+		array_push(&walk->frames, branches.items[i].frame);
 		struct graph_node node = node_here(walk, branches.items[i].amount, whole);
 
 		if (is_tree)
@@ -130,12 +154,21 @@ static void descend(struct walk *walk, struct branch trunk)
 void graph_walk(const struct graph_spec *spec, const struct graph_starts *starts, weight_t base,
 		weight_t row_weight, graph_visit_fn *visit, void *context)
 {
-	struct walk walk = { spec, base, visit, context, spec->max_chains ?: UINT64_MAX };
-	AUTO_FREE struct strand *strands = xcalloc(starts->count, sizeof *strands);
+	AUTO_FREE struct strand *strands = xreallocarray(NULL, 2 * starts->count, sizeof *strands);
+	struct walk walk = {
+		spec, base, visit, context, spec->max_chains ?: UINT64_MAX, strands + starts->count
+	};
 
-	for (size_t i = 0; i < starts->count; i++)
-		strands[i].start = starts->items[i];
-	descend(&walk, (struct branch){ strands, starts->count, { .period = row_weight } });
+	for (size_t i = 0; i < starts->count; i++) {
+		const struct graph_start *start = &starts->items[i];
+		const struct stack *stack = start->path->stack;
+
+		strands[i] = (struct strand){
+			stack->count ? graph_frame(spec, stack, start->skipped) : NULL,
+			(uint32_t)stack->count - start->skipped, .amount = start->path->amount
+		};
+	}
+	descend(&walk, (struct branch){ NULL, strands, starts->count, { .period = row_weight } });
 	array_sort(&walk.chains, compare_chains);
 	for (size_t i = 0; i < MIN(walk.chains.count, walk.chains_left); i++)
 		visit(&walk.chains.items[i], context);

@@ -43,8 +43,9 @@ typedef void graph_visit_fn(const struct graph_node *node, void *context);
 void graph_walk(const struct graph_spec *spec, const struct graph_starts *starts, weight_t base,
 		weight_t row_weight, graph_visit_fn *visit, void *context);
 
-static inline const struct stack_frame *graph_frame(const struct graph_spec *spec,
-						    const struct stack *stack, size_t position)
+/* Where a stack holds the frame at this position in the order of the graph. */
+static inline const struct stack_frame *const *
+graph_frame(const struct graph_spec *spec, const struct stack *stack, size_t position)
 {
-	return stack->frames[spec->from_caller ? position : stack->count - 1 - position];
+	return &stack->frames[spec->from_caller ? position : stack->count - 1 - position];
 }

@@ -15,7 +15,7 @@
 struct record {
 	const struct fields *fields;
 	uint64_t time_ns;
-	const struct stack *stack; /* NULL if it has none, or none is needed */
+	struct stack *stack; /* NULL if it has none, or none is needed */
 };
 
 static bool bad_value(const struct intake *intake, const struct fields *fields, int column,
@@ -157,6 +157,19 @@ static const struct stack_frame *heir_of(const struct record *record)
 	return record->stack ? record->stack->heir : NULL;
 }
 
+static bool check_shares(const struct intake *intake, const struct fields *fields, struct err *err)
+{
+	const int columns[] = { intake->section.at.overhead, intake->section.at.overhead_sys,
+				intake->section.at.overhead_us };
+	weight_t share;
+
+	for (size_t i = 0; i < COUNT_OF(columns); i++)
+		if (fields_get(fields, columns[i]).len &&
+		    !weight_parse(fields_get(fields, columns[i]), &share))
+			return bad_value(intake, fields, columns[i], err);
+	return true;
+}
+
 static bool read_tally(struct intake *intake, const struct record *record, struct tally *tally,
 		       struct err *err)
 {
@@ -170,6 +183,8 @@ static bool read_tally(struct intake *intake, const struct record *record, struc
 	if (section->is_summed &&
 	    !num_parse_u64(fields_get(fields, section->at.samples), &tally->samples))
 		return bad_value(intake, fields, section->at.samples, err);
+	if (section->has_split && !check_shares(intake, fields, err))
+		return false;
 	if (heir_of(record))
 		tally->periods[mode_of(stack_frame_value(heir_of(record), KEY_MODE))] = period;
 	else if (section->has_split)
@@ -270,15 +285,19 @@ static struct tally *find_row(struct intake *intake, const struct record *record
 	return dict_put(&intake->hist->rows, (struct str){ text->data, text->len - 1 }, NULL);
 }
 
-static void add_path(struct hist *hist, const struct tally *row, const struct stack *stack,
-		     bool in_row, struct amount amount)
+static void add_path(struct hist *hist, const struct tally *row, struct stack *stack, bool in_row,
+		     struct amount amount)
 {
-	uint32_t key[] = { dict_index(row), stack_number(stack), in_row };
-	struct hist_path *path =
-		dict_put(&hist->paths, (struct str){ (const char *)key, sizeof key }, NULL);
+	struct hist_path *path = stack->last_path;
 
-	amount_add(&amount, path->amount);
-	*path = (struct hist_path){ row, stack, in_row, amount };
+	if (!path || path->row != row || path->in_row != in_row) {
+		uint32_t key[] = { dict_index(row), stack_number(stack), in_row };
+
+		path = dict_put(&hist->paths, (struct str){ (const char *)key, sizeof key }, NULL);
+		*path = (struct hist_path){ row, stack, in_row, path->amount };
+		stack->last_path = path;
+	}
+	amount_add(&path->amount, amount);
 }
 
 /* The row that the tally went to, or NULL. */

@@ -11,7 +11,7 @@ enum { MOST_DIGESTS = 1 << 20 };
 void stacks_init(struct stacks *stacks, const struct stack_rules *rules)
 {
 	*stacks = (struct stacks){ rules, DICT_OF(struct stack_frame), DICT_OF(struct stack),
-				   DICT_OF(const struct stack *) };
+				   DICT_OF(struct stack *) };
 }
 
 void stacks_free(struct stacks *stacks)
@@ -129,7 +129,7 @@ static void judge(struct stack *stack, const struct stack_rules *rules)
 			 matches >> PATTERN_IGNORE & 1 || (rules->exclude_other && !stack->parent);
 }
 
-static const struct stack *intern_frames(struct stacks *stacks)
+static struct stack *intern_frames(struct stacks *stacks)
 {
 	size_t count = stacks->scratch.count;
 	struct str key = { (const char *)stacks->scratch.items,
@@ -148,13 +148,13 @@ static const struct stack *intern_frames(struct stacks *stacks)
 
 /* Stacks are known again by a 128-bit digest. Their text would take ten times the memory of their
  * frames, and comparing it would miss the cache on every sample. */
-const struct stack *stacks_intern(struct stacks *stacks, struct str text)
+struct stack *stacks_intern(struct stacks *stacks, struct str text)
 {
 	XXH128_hash_t digest = XXH3_128bits(text.ptr, text.len);
 
 	if (stacks->by_digest.values.count == MOST_DIGESTS)
 		dict_free(&stacks->by_digest);
-	const struct stack **known =
+	struct stack **known =
 		dict_put(&stacks->by_digest, (struct str){ (char *)&digest, sizeof digest }, NULL);
 
 	if (!*known && split_frames(stacks, text))

@@ -31,6 +31,7 @@ struct stack {
 	const struct stack_frame *parent; /* the innermost that matches PATTERN_PARENT, or NULL */
 	/* The frame that takes the sample because its callees are ignored, or NULL. */
 	const struct stack_frame *heir;
+	struct hist_path *last_path; /* for the hist: most stacks have only one */
 	bool dropped; /* by the rules */
 };
 
@@ -46,7 +47,7 @@ struct stacks {
 void stacks_init(struct stacks *stacks, const struct stack_rules *rules);
 void stacks_free(struct stacks *stacks);
 /* What the rules make of a value of the stack column. NULL if it has too many frames. */
-const struct stack *stacks_intern(struct stacks *stacks, struct str text);
+struct stack *stacks_intern(struct stacks *stacks, struct str text);
 /* Its place among all stacks. */
 uint32_t stack_number(const struct stack *stack);
 /* Its value for the key parent. */

@@ -80,8 +80,8 @@ static void review_side(const struct reviewer *reviewer, const struct side *side
 	if (side->lost)
 		say(reviewer,
 		    lost > fmax(reviewer->options->fail_above, TOLERATED_LOSS) ? FAULT : REMARK,
-		    "%s lost %" PRIu64 " samples (%.2f%%); a lower -F or a larger -m cures that",
-		    side->name, side->lost, lost);
+		    "%s lost %" PRIu64 " samples (%.2f%%); sample at a lower rate", side->name,
+		    side->lost, lost);
 }
 
 void review_input(struct review *review, const struct comparison *comparison,
