@@ -18,7 +18,8 @@ LANGUAGE = -std=gnu17 -D_GNU_SOURCE -DPMUPIPE_VERSION='"$(VERSION)"' -Ilib -Isrc
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(WARNINGS) -pthread -ffunction-sections $(CFLAGS)
 # --as-needed: each tool loads only the libraries that it calls.
 LINK = $(CC) -pthread $(CFLAGS) -Wl,--as-needed,--gc-sections $(LDFLAGS)
-LIBS = -ldw -lelf -liberty -lcsv -lzstd -llzma -lz -lprotobuf-c -ldl -lm $(LDLIBS)
+LIBS = -ldw -lelf -liberty -lcsv -lzstd -llzma -lz -lprotobuf-c -ltraceevent -lncursesw -ltinfo \
+	-ldl -lm $(LDLIBS)
 
 TOOLS = $(filter-out common,$(notdir $(wildcard src/*)))
 PROGRAMS = $(addprefix $(BIN)/,$(TOOLS))

@@ -121,12 +121,52 @@ subtracted 1 from return addresses.
 A named frame is _dso_*`*_sym_, then optionally *`*_flags_ (*k* kernel, *j* JIT, *i* inlined) and
 *`*_location_. Within these parts *;* and *`* are escaped too: split first, then unescape once.
 
+## Columns that are asked for
+
+*payload*
+	A tracepoint's record, as hexadecimal bytes with no *0x*. *symbolize*(1) replaces it with
+	*trace* and *args*, by the event's *#format*.
+
+*addr*
+	The data address.
+
+*weight*
+	The cost that the hardware gives the sample, such as a load's latency.
+
+*mem tlb snoop locked*
+	Where a memory access was served, in words.
+
+*transaction*
+	The flags of a memory transaction, in words.
+
+*branches*
+	The last branches taken, the newest first, joined by *;*. A raw branch is
+	_from_*`*_to_*`*_flags_*`*_cycles_, with the flags *m* (mispredicted), *p* (predicted), *x* (in a
+	transaction) and *a* (an abort), and *f* and *t* where _from_ and _to_ are the kernel's. The
+	hardware's empty entries are left out.
+
+*cgroup*
+	The path of the task's control group.
+
+*cgroup_id*
+	Its cgroup namespace, as _device_*/*_inode_.
+
+*state*
+	For the event *wall-clock*: *running*, *runnable* or *blocked*.
+
+*#format* event system long_size text
+	A tracepoint's format file, and the size of a long on its machine.
+
+*#string* address text
+	A kernel string that payloads point to.
+
 ## Processes
 
 These lines stand in time order among the samples.
 
-*#mmap* pid start size offset build_id stamp path
-	Code is mapped, in place of whatever was there. A file is identified by _build_id_ or, if
+*#mmap* pid start size offset data build_id stamp path
+	Code is mapped, in place of whatever was there; with *data=1*, which comes only where there
+	is an *addr* column, memory that is not code. A file is identified by _build_id_ or, if
 	it has none, by _stamp_: its size, its modification time and a hash of its first and last
 	64 KiB, or the word *unknown*, which no file matches. With neither, the path is trusted. Memory
 	with no file has the path *//anon*, or the kernel's name for it in brackets.
@@ -154,10 +194,10 @@ The source writes down the names that a later stage could not look up. Names are
 *#sym* start size dso name
 	A function of the kernel, a module or a BPF program, in place of whatever was there.
 
-*#sym* file start size source name
+*#sym* file start size vaddr source name
 	A function of the file with this build id or stamp, at this offset in the file. _source_
-	tells apart static functions of one name. An empty _name_ is a function that has none, with
-	its ELF address in _vaddr_. The line holds for the whole section: when a file vanishes during
+	tells apart static functions of one name. _vaddr_ is its ELF address, by which
+	one with an empty _name_ is called. The line holds for the whole section: when a file vanishes during
 	a run, its names follow samples that need them.
 
 *#sym* pid start size late since name
@@ -184,8 +224,8 @@ The source writes down the names that a later stage could not look up. Names are
 *#unnamed* dso samples of cause
 	From *symbolize*(1): so many of all samples have no function name, why, and the cure.
 
-*#truncated* stacks of
-	From *symbolize*(1): so many of all stacks are cut.
+*#truncated* stacks of cause
+	From *symbolize*(1): so many of all stacks are cut, why, and the cure.
 
 # HISTOGRAMS
 

@@ -146,7 +146,7 @@ load sampling
 	contains "$stderr" "kernel.perf_event_paranoid=0"
 	contains "$stderr" cap_perfmon
 	run -1 --separate-stderr as_nobody pmu-sample -e page-faults:k true
-	contains "$stderr" "in the kernel"
+	contains "$stderr" "watching the kernel"
 }
 
 @test "-m takes pages or a size, and rounds up to a power of two" {

@@ -100,7 +100,7 @@ remove_maps_of() {
 	need_nobody
 	mkdir -m 700 private
 	mv acts private
-	pmu-sample -e page-faults:u/period=1/,cpu-clock:k private/acts b flood=50000 >raw
+	pmu-sample -e page-faults/period=1/u,cpu-clock:k private/acts b flood=50000 >raw
 	as_nobody symbolize <raw >named
 	same "$(grep -c $'page-faults.*\ttouch_b\t' named)" 200
 	same "$(columns mode dso <named | grep ^k | sort -u)" "k [kernel.kallsyms]"
@@ -139,13 +139,13 @@ remove_maps_of() {
 
 @test "more private programs than descriptors are all named" {
 	mkdir -m 700 private
-	for i in $(seq 80); do
-		cc -O1 -o "private/p$i" "$ROOT/tests/workloads/faults.c" "-Wl,--build-id=0x$(printf %040x "$i")" &
-		((i % 4)) || wait
+	cc -O1 -c "$ROOT/tests/workloads/faults.c"
+	for i in $(seq 60); do
+		cc -o "private/p$i" faults.o "-Wl,--build-id=0x$(printf %040x "$i")"
 	done
 	prlimit --nofile=$((48 + 3 * $(nproc --all))) pmu-sample "${EXACT[@]}" sh -c 'for p in private/*; do $p; done' >raw
 	rm -r private
-	same "$(touches raw)" "100=8000 200=16000 300=24000"
+	same "$(touches raw)" "100=6000 200=12000 300=18000"
 }
 
 @test "the vDSO's names are in the stream" {

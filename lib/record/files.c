@@ -158,8 +158,7 @@ static void tell_name(struct files *files, struct mapped_file *file, uint64_t of
 	meta_add_text(files->out, "file", str_of(file->identity));
 	meta_add_hex(files->out, "start", function->offset);
 	meta_add_hex(files->out, "size", function->size);
-	if (!function->name.len)
-		meta_add_hex(files->out, "vaddr", function->vaddr);
+	meta_add_hex(files->out, "vaddr", function->vaddr);
 	if (function->source.len)
 		meta_add_text(files->out, "source", function->source);
 	meta_add_text(files->out, "name", function->name);
