@@ -39,6 +39,8 @@ Any other stream is listed as it arrives, a row for each record. The titles come
 has had to widen. A sample's stack goes below it, innermost frame first. Counts leave out *raw*,
 *enabled*, *running* and the columns that are empty, unless there is a *-F*.
 
+The table of *pmu-diff*(1) is headed by what was compared, and by each event's change in total.
+
 At a terminal, the first share has a bar, long names are shortened to fit, and there is colour,
 unless *NO_COLOR* is set. Elsewhere only *-w* shortens anything. Control characters in names are
 shown as escapes.

@@ -64,7 +64,7 @@ other;[truncated];[libc.so.6] 15"
 
 @test "stacks come from a histogram too, which says what its limits hid" {
 	printf '%s\n' '#pmupipe|1|histogram' '#keys|host|stack' '#fields|samples|period|event|host|stack' \
-		'#types|int|int|text|text|text' '#total|event=e|depth=0|hidden_period=10' \
+		'#types|int|int|text|text|text' '#total|event=e|depth=0|hidden_rows=1|hidden_period=10' \
 		'3|30|e|web1|a`main;a`f' '#end' | tabs >by-stack
 	run -0 --separate-stderr fmt --folded by-stack
 	same "$output" "web1;main;f 30"

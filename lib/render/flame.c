@@ -112,10 +112,10 @@ static void tell_weight(const struct graph *graph, const struct box *box, struct
 	text_add_amount(text, (double)box->base_weight, event->unit);
 	buf_add(text, STR(" to "));
 	text_add_amount(text, (double)box->weight, event->unit);
+	buf_add_text(text, graph->profile->per_second ? " a second" : "");
 	if (box->base_weight) {
-		buf_add_text(text, box->weight < box->base_weight ? ", " : ", +");
-		text_add_share(text, (double)(box->weight - box->base_weight),
-			       (double)box->base_weight);
+		buf_add(text, STR(", "));
+		text_add_change(text, (double)(100 * (box->weight / box->base_weight - 1)));
 	}
 }
 

@@ -4,17 +4,18 @@
 #include "render/text.h"
 #include "stream/meta.h"
 
-static double figure(const struct summary_event *event, const char *key)
+static double figure(struct str total, const char *key)
 {
 	double value = 0;
 
-	num_parse_real(meta_get(event->total, key), &value);
+	num_parse_real(meta_get(total, key), &value);
 	return value;
 }
 
 static void add_samples(const struct summary_event *event, const char *key, struct buf *lines)
 {
-	text_add_count(lines, (uint64_t)figure(event, key), event->name.len ? "sample" : "record");
+	text_add_count(lines, (uint64_t)figure(event->total, key),
+		       event->name.len ? "sample" : "record");
 }
 
 static void tell_total(const struct summary *summary, const struct summary_event *event,
@@ -32,7 +33,7 @@ static void tell_total(const struct summary *summary, const struct summary_event
 		text_add_name(lines, weight);
 		buf_add_text(lines, weight.len ? " " : "");
 		if (event->unit.len && !weight.len)
-			text_add_amount(lines, figure(event, "period"), event->unit);
+			text_add_amount(lines, figure(event->total, "period"), event->unit);
 		else
 			text_add_grouped(lines, period);
 	}
@@ -51,7 +52,7 @@ static bool shares_are_absolute(const struct summary *summary)
 static void tell_filtered(const struct summary *summary, const struct summary_event *event,
 			  struct buf *lines)
 {
-	double filtered = figure(event, "filtered_period");
+	double filtered = figure(event->total, "filtered_period");
 
 	if (!summary->filters.count)
 		return;
@@ -67,24 +68,32 @@ static void tell_filtered(const struct summary *summary, const struct summary_ev
 	buf_add(lines, STR(": "));
 	add_samples(event, "filtered_samples", lines);
 	buf_add(lines, STR(" ("));
-	text_add_share(lines, filtered, filtered + figure(event, "period"));
+	text_add_share(lines, filtered, filtered + figure(event->total, "period"));
 	buf_printf(lines, "). Shares are of %s.\n",
 		   shares_are_absolute(summary) ? "everything" : "what remains");
+}
+
+static bool add_hidden_rows(struct str total, struct buf *lines)
+{
+	uint64_t rows = (uint64_t)figure(total, "hidden_rows");
+
+	if (rows) {
+		buf_add(lines, STR("Below the limit: "));
+		text_add_count(lines, rows, "row");
+	}
+	return rows;
 }
 
 static void tell_hidden(const struct summary *summary, const struct summary_event *event,
 			struct buf *lines)
 {
-	double whole = figure(event, "period") +
-		       (shares_are_absolute(summary) ? figure(event, "filtered_period") : 0);
-	uint64_t rows = (uint64_t)figure(event, "hidden_rows");
+	double whole = figure(event->total, "period") +
+		       (shares_are_absolute(summary) ? figure(event->total, "filtered_period") : 0);
 
-	if (!rows)
+	if (!add_hidden_rows(event->total, lines))
 		return;
-	buf_add(lines, STR("Below the limit: "));
-	text_add_count(lines, rows, "row");
 	buf_add(lines, STR(" ("));
-	text_add_share(lines, figure(event, "hidden_period"), whole);
+	text_add_share(lines, figure(event->total, "hidden_period"), whole);
 	buf_add_text(lines,
 		     columns_find(&summary->columns, "children") < 0 ? ")\n" : " of Self)\n");
 }
@@ -100,4 +109,47 @@ void heading_tell(const struct summary *summary, const struct summary_event *eve
 	tell_total(summary, event, lines);
 	tell_filtered(summary, event, lines);
 	tell_hidden(summary, event, lines);
+}
+
+static void add_side(struct str diff, const char *name_key, const char *runs_key, struct buf *lines)
+{
+	text_add_name(lines, meta_get(diff, name_key));
+	buf_add(lines, STR(" ("));
+	text_add_count(lines, (uint64_t)figure(diff, runs_key), "run");
+	buf_add_char(lines, ')');
+}
+
+void heading_tell_sides(struct str diff, struct buf *lines)
+{
+	buf_add(lines, STR("From "));
+	add_side(diff, "base", "base_runs", lines);
+	buf_add(lines, STR(" to "));
+	add_side(diff, "new", "new_runs", lines);
+	buf_add(lines, STR(". Change and noise are shares of the baseline's total.\n"));
+}
+
+void heading_tell_change(struct str diff, struct str total, struct buf *lines)
+{
+	struct str unit = meta_get(total, "unit"), verdict = meta_get(total, "verdict");
+
+	text_add_name(lines, meta_get(total, "event"));
+	buf_add(lines, STR(": "));
+	text_add_amount(lines, figure(total, "base_weight"), unit);
+	buf_add(lines, STR(" to "));
+	text_add_amount(lines, figure(total, "new_weight"), unit);
+	buf_add_text(lines, figure(diff, "per_second") ? " a second, " : ", ");
+	if (meta_get(total, "change").len) {
+		text_add_change(lines, figure(total, "change"));
+		buf_add(lines, STR(" ±"));
+		text_add_share(lines, figure(total, "noise"), 100);
+		buf_add(lines, STR(", "));
+	}
+	text_add_name(lines, verdict.len ? verdict : STR("within noise"));
+	buf_add(lines, STR(" ("));
+	text_add_grouped(lines, meta_get(total, "base_samples"));
+	buf_add(lines, STR(" and "));
+	text_add_grouped(lines, meta_get(total, "new_samples"));
+	buf_add(lines, STR(" samples)\n"));
+	if (add_hidden_rows(total, lines))
+		buf_add_char(lines, '\n');
 }

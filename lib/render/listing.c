@@ -1,17 +1,19 @@
 #include "render/listing.h"
 
 #include "base/num.h"
+#include "render/heading.h"
 #include "render/plain.h"
 #include "render/text.h"
 #include "stream/meta.h"
 
 #define DIFF_COLUMNS "baseline,new,delta,ratio,change,noise,verdict"
+#define COUNTS_DIFF_COLUMNS "baseline,new,unit,ratio,change,noise,verdict,event"
 
 enum style {
 	STYLE_PLAIN,
 	STYLE_STACK,
 	STYLE_COUNT,
-	STYLE_DECIMAL,
+	STYLE_SECONDS,
 	STYLE_SHARE,
 	STYLE_CHANGE,
 	STYLE_NOISE,
@@ -22,11 +24,10 @@ enum style {
 struct listing_format {
 	const char *name;
 	enum style style;
-	int decimals;
 };
 
 static const struct listing_format count_formats[] = {
-	{ "time", STYLE_DECIMAL, 3 },
+	{ "time", STYLE_SECONDS },
 	{ "count", STYLE_COUNT },
 	{ 0 },
 };
@@ -42,6 +43,11 @@ static const struct listing_format diff_formats[] = {
 	{ "new_weight", STYLE_COUNT }, { 0 },
 };
 
+static bool compares_counts(const struct listing *listing)
+{
+	return str_is(meta_get(buf_str(&listing->diff), "counts"), "1");
+}
+
 static struct listing_format format_of(const struct listing *listing, enum stream_kind kind,
 				       const char *name)
 {
@@ -49,6 +55,9 @@ static struct listing_format format_of(const struct listing *listing, enum strea
 					     : kind == STREAM_COUNTS ? count_formats
 								     : NULL;
 
+	if (compares_counts(listing) &&
+	    (!strcmp(name, "baseline") || !strcmp(name, "new") || !strcmp(name, "delta")))
+		return (struct listing_format){ .style = STYLE_COUNT };
 	for (; known && known->name; known++)
 		if (strcmp(known->name, name) == 0)
 			return *known;
@@ -80,7 +89,10 @@ static bool take_columns(struct listing *listing, const struct reader *reader, s
 	const struct columns *columns = &reader->columns;
 
 	if (!choice_settle(&listing->choice, columns, listing->grid.look,
-			   listing->diff.len ? DIFF_COLUMNS : NULL, err))
+			   compares_counts(listing) ? COUNTS_DIFF_COLUMNS
+			   : listing->diff.len	    ? DIFF_COLUMNS
+						    : NULL,
+			   err))
 		return false;
 	for (size_t i = 0; i < COUNT_OF(count_details); i++)
 		if (reader->kind == STREAM_COUNTS && listing->choice.is_default)
@@ -98,18 +110,17 @@ static bool take_columns(struct listing *listing, const struct reader *reader, s
 
 static void add_number(struct buf *out, const struct listing_format *format, double number)
 {
-	if (format->style == STYLE_DECIMAL) {
-		text_add_decimal(out, number, format->decimals);
+	if (format->style == STYLE_SECONDS) {
+		text_add_decimal(out, number, 3);
 	} else if (format->style == STYLE_COUNT) {
 		text_add_amount(out, number, STR(""));
 	} else if (format->style == STYLE_RATIO) {
 		text_add_decimal(out, number, 2);
 		buf_add_char(out, 'x');
+	} else if (format->style == STYLE_CHANGE) {
+		text_add_change(out, number);
 	} else {
-		if (format->style == STYLE_NOISE)
-			buf_add(out, STR("±"));
-		if (format->style == STYLE_CHANGE && number >= 0.005)
-			buf_add_char(out, '+');
+		buf_add_text(out, format->style == STYLE_NOISE ? "±" : "");
 		text_add_share(out, number, 100);
 	}
 }
@@ -165,50 +176,27 @@ static void take_record(struct listing *listing, const struct fields *fields)
 	grid_end_row(grid);
 }
 
-static void add_weight(const struct listing *listing, struct str total, const char *side,
-		       struct buf *out)
-{
-	AUTO_FREE char *weight_key = xasprintf("%s_weight", side);
-	AUTO_FREE char *samples_key = xasprintf("%s_samples", side);
-	struct str unit = meta_get(total, "unit");
-	double weight = 0;
-	uint64_t samples;
-
-	num_parse_real(meta_get(total, weight_key), &weight);
-	text_add_amount(out, weight, unit.ptr ? unit : meta_get(buf_str(&listing->diff), "unit"));
-	if (str_is(meta_get(buf_str(&listing->diff), "per_second"), "1"))
-		buf_add(out, STR(" a second"));
-	if (meta_get_u64(total, samples_key, &samples)) {
-		buf_add(out, STR(" ("));
-		text_add_count(out, samples, "sample");
-		buf_add_char(out, ')');
-	}
-}
-
 static void draw_diff_heading(struct listing *listing, struct str total, struct buf *out)
 {
-	SCOPED(buf_free) struct buf line = { 0 };
-	struct str verdict = meta_get(total, "verdict");
+	SCOPED(buf_free) struct buf lines = { 0 };
 
-	listing_draw(listing, out);
-	if (listing->has_heading)
-		buf_add_char(out, '\n');
-	listing->has_heading = true;
-	text_add_name(&line, meta_get(total, "event"));
-	buf_add(&line, STR(": from "));
-	add_weight(listing, total, "base", &line);
-	buf_add(&line, STR(" to "));
-	add_weight(listing, total, "new", &line);
-	buf_add(&line, STR("\nTotal: "));
-	add_value(&line, &(struct listing_format){ .style = STYLE_CHANGE },
-		  meta_get(total, "change"));
-	buf_add_char(&line, ' ');
-	add_value(&line, &(struct listing_format){ .style = STYLE_NOISE },
-		  meta_get(total, "noise"));
-	buf_add(&line, STR(", "));
-	text_add_name(&line, verdict.len ? verdict : STR("within noise"));
-	grid_draw_comment(listing->grid.look, buf_str(&line), COLOUR_NONE, out);
+	if (listing->grid.cells.count) {
+		listing_draw(listing, out);
+		buf_add_text(out, listing->grid.look->no_header ? "" : "\n");
+	}
+	heading_tell_change(buf_str(&listing->diff), total, &lines);
+	grid_draw_comment(listing->grid.look, buf_str(&lines), COLOUR_NONE, out);
 	grid_restart(&listing->grid);
+}
+
+static void take_diff(struct listing *listing, struct str line, struct buf *out)
+{
+	SCOPED(buf_free) struct buf lines = { 0 };
+
+	buf_add(&listing->diff, line);
+	listing->grid.commented = true;
+	heading_tell_sides(line, &lines);
+	grid_draw_comment(listing->grid.look, buf_str(&lines), COLOUR_NONE, out);
 }
 
 bool listing_take(struct listing *listing, enum item item, const struct reader *reader,
@@ -222,12 +210,10 @@ bool listing_take(struct listing *listing, enum item item, const struct reader *
 		return take_columns(listing, reader, err);
 	if (item != ITEM_META)
 		return true;
-	if (str_is(meta_name(line), "diff") && !listing->formats) {
-		buf_add(&listing->diff, line);
-		listing->grid.commented = true;
-	} else if (str_is(meta_name(line), "total") && listing->diff.len) {
+	if (str_is(meta_name(line), "diff") && !listing->formats)
+		take_diff(listing, line, out);
+	else if (str_is(meta_name(line), "total") && listing->diff.len)
 		draw_diff_heading(listing, line, out);
-	}
 	choice_take_meta(&listing->choice, line);
 	return true;
 }

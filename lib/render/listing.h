@@ -11,7 +11,6 @@ struct listing {
 	struct listing_format *formats; /* one for each column of the grid */
 	int stack; /* the column whose frames go below each row, or -1 */
 	struct buf diff; /* pmu-diff's #diff line */
-	bool has_heading;
 };
 
 /* Takes each item of the section in turn. Rows wait in the grid for listing_draw; only a heading

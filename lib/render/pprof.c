@@ -167,8 +167,8 @@ static Perftools__ValueType pack_type(struct packer *packer, struct str name, st
 static Perftools__ValueType pack_types(struct packer *packer, const struct profile_event *event)
 {
 	bool alone = packer->profile->events.values.count <= 1;
-	AUTO_FREE char *samples = xasprintf("%.*s_samples", STR_ARG(event->name));
 	struct str name = event->name.len ? event->name : STR("period");
+	AUTO_FREE char *samples = xasprintf("%.*s_samples", (int)name.len, name.ptr);
 
 	if (alone && (str_starts(name, "cpu-clock") || str_starts(name, "task-clock")))
 		name = STR("cpu");

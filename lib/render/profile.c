@@ -76,8 +76,10 @@ static bool take_columns(struct profile *profile, const struct reader *reader,
 	const struct columns *columns = &reader->columns;
 	int base_weight = columns_find(columns, "base_weight");
 
-	if (profile->stacks.values.count && profile->is_diff != (base_weight >= 0))
-		return fail(err, EINVAL, "a diff and a profile cannot be drawn as one");
+	if (profile->stacks.values.count && (profile->is_diff || base_weight >= 0))
+		return fail(
+			err, EINVAL,
+			"a diff cannot be added to other stacks; draw one comparison at a time");
 	profile->is_diff = base_weight >= 0;
 	if (profile->is_diff && look->show_samples)
 		return fail(err, ENOENT, "a diff has weights only, and no samples to weigh by");
@@ -270,6 +272,8 @@ static bool take_record(struct profile *profile, const struct reader *reader, st
 	stack->event->samples += (uint64_t)samples;
 	stack->event->weight += weight;
 	stack->event->base_weight += base_weight;
+	if (profile->is_diff && stack->event->hidden_weight)
+		stack->event->hidden_weight -= (double)weight;
 	return true;
 }
 
@@ -282,21 +286,40 @@ static void take_start(struct profile *profile, struct str line)
 		profile->start_ns = (uint64_t)timegm(&parts) * NS_PER_SECOND;
 }
 
+static void take_unit(struct profile *profile, struct str event, struct str line)
+{
+	if (meta_get(line, "unit").ptr)
+		*(struct str *)dict_put(&profile->units, event, NULL) =
+			arena_copy(&profile->arena, meta_get(line, "unit"));
+}
+
+/* A diff does not say what its hidden rows weigh, so its other rows are taken off its total. */
+static void take_total(struct profile *profile, struct str line, const struct look *look)
+{
+	const char *key = profile->is_diff     ? "new_weight"
+			  : look->show_samples ? "hidden_samples"
+					       : "hidden_period";
+	uint64_t rows = 0;
+	double hidden;
+
+	take_unit(profile, meta_get(line, "event"), line);
+	meta_get_u64(line, "hidden_rows", &rows);
+	if (rows && num_parse_real(meta_get(line, key), &hidden))
+		event_named(profile, meta_get(line, "event"))->hidden_weight += hidden;
+}
+
 static void take_meta(struct profile *profile, struct str line, const struct look *look)
 {
 	struct str name = meta_name(line);
-	double hidden;
 
 	if (str_is(name, "event") && !look->show_samples)
-		*(struct str *)dict_put(&profile->units, meta_get(line, "name"), NULL) =
-			arena_copy(&profile->arena, meta_get(line, "unit"));
+		take_unit(profile, meta_get(line, "name"), line);
 	else if (str_is(name, "run"))
 		take_start(profile, line);
-	else if (str_is(name, "total") && str_is(meta_get(line, "depth"), "0") &&
-		 num_parse_real(
-			 meta_get(line, look->show_samples ? "hidden_samples" : "hidden_period"),
-			 &hidden))
-		event_named(profile, meta_get(line, "event"))->hidden_weight += hidden;
+	else if (str_is(name, "diff"))
+		profile->per_second = str_is(meta_get(line, "per_second"), "1");
+	else if (str_is(name, "total") && str_is(meta_get(line, "depth"), "0"))
+		take_total(profile, line, look);
 	choice_take_meta(&profile->choice, line);
 }
 

@@ -22,7 +22,7 @@ struct profile_event {
 	struct str name, unit;
 	uint64_t samples;
 	profile_weight weight, base_weight;
-	double hidden_weight; /* in rows that histo's limits left out */
+	double hidden_weight; /* in rows that a limit left out */
 };
 
 struct profile_stack {
@@ -35,7 +35,7 @@ struct profile_stack {
 
 struct profile {
 	struct dict frames, events, stacks; /* of the three structs above */
-	bool is_diff;
+	bool is_diff, per_second;
 	bool takes_flat; /* the caller sets it if dso and sym will do for a stack */
 	uint64_t start_ns, duration_ns; /* since 1970, and of all sections; 0 if not known */
 

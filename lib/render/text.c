@@ -167,6 +167,13 @@ void text_add_share(struct buf *out, double part, double whole)
 	buf_add_char(out, '%');
 }
 
+void text_add_change(struct buf *out, double percent)
+{
+	if (percent >= 0.005)
+		buf_add_char(out, '+');
+	text_add_share(out, percent, 100);
+}
+
 void text_add_amount(struct buf *out, double amount, struct str unit)
 {
 	static const char *const time_units[] = { "ns", "us", "ms", "s" };

@@ -23,5 +23,7 @@ void text_add_grouped(struct buf *out, struct str number);
 void text_add_count(struct buf *out, uint64_t count, const char *noun);
 /* part as 12.35% of whole */
 void text_add_share(struct buf *out, double part, double whole);
+/* +12.35% */
+void text_add_change(struct buf *out, double percent);
 /* "1.235 s" for nanoseconds, and otherwise the number and its unit, which may be empty. */
 void text_add_amount(struct buf *out, double amount, struct str unit);

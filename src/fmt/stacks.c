@@ -22,14 +22,14 @@ static void read_profile(struct section *section, const struct look *look, struc
 static void tell_hidden(const struct profile *profile, struct buf *warnings)
 {
 	dict_each(struct profile_event, event, &profile->events) {
-		if (!event->hidden_weight)
+		if (event->hidden_weight <= 0)
 			continue;
-		buf_add(warnings, STR("Warning: the limits of histo have left out "));
+		buf_add(warnings, STR("Warning: limits such as --percent-limit have left out "));
 		text_add_share(warnings, event->hidden_weight,
 			       event->hidden_weight + (double)event->weight);
 		buf_add(warnings, STR(" of "));
 		text_add_name(warnings, event->name);
-		buf_add(warnings, STR(", and shares are of the rest. Run it without them.\n"));
+		buf_add(warnings, STR(", and shares are of the rest. Run without them.\n"));
 	}
 }
 

@@ -48,8 +48,9 @@ static bool is_due(struct section *section, const struct listing *listing, uint6
 	struct input *input = section->input;
 
 	return listing_waiting(listing) >= BATCH_BYTES ||
-	       (input->is_live && (clock_now_ns() - since_ns >= LONGEST_WAIT_MS * NS_PER_MS ||
-				   !input_wait(input, PAUSE_MS)));
+	       (input->is_live && !listing->diff.len &&
+		(clock_now_ns() - since_ns >= LONGEST_WAIT_MS * NS_PER_MS ||
+		 !input_wait(input, PAUSE_MS)));
 }
 
 static void show_records(struct section *section, const struct look *look)
