@@ -61,17 +61,27 @@ void cfi_close(struct cfi *cfi)
 	free(cfi);
 }
 
-/* The caller frees it. */
-static Dwarf_Frame *find_frame(struct cfi *cfi, uint64_t address)
+static Dwarf_CFI *debug_frame_of(struct cfi *cfi)
 {
-	Dwarf_Frame *frame;
-
-	if (dwarf_cfi_addrframe(cfi->eh_frame, address, &frame) == 0)
-		return frame;
 	if (!cfi->dwarf_tried && cfi->elf)
 		cfi->dwarf = dwarf_begin_elf(cfi->elf, DWARF_C_READ, NULL);
 	cfi->dwarf_tried = true;
-	return dwarf_cfi_addrframe(dwarf_getcfi(cfi->dwarf), address, &frame) == 0 ? frame : NULL;
+	return dwarf_getcfi(cfi->dwarf);
+}
+
+static bool rule_from_cfi(struct cfi *cfi, uint64_t address, struct rule *rule)
+{
+	AUTO_FREE Dwarf_Frame *frame = NULL;
+	bool in_eh_frame = dwarf_cfi_addrframe(cfi->eh_frame, address, &frame) == 0;
+
+	if (!in_eh_frame && dwarf_cfi_addrframe(debug_frame_of(cfi), address, &frame) != 0)
+		return false;
+	*rule = rule_compile(frame, cfi->extract.arch, &cfi->arena);
+	/* A Go program's C code is in .eh_frame. */
+	if (!in_eh_frame && cfi->extract.has_go && cfi->extract.arch == UNWIND_X86_64 &&
+	    rule->kind == RULE_SIMPLE)
+		rule->kind = RULE_GO;
+	return true;
 }
 
 /* How much a PLT that binds lazily has pushed, this far into it. */
@@ -113,10 +123,10 @@ static struct rule compile(struct cfi *cfi, uint64_t offset)
 		/* A handler returns to the first instruction, and is looked up just before it. */
 		if (extract->sigreturn && address + 1 - extract->sigreturn <= 9)
 			return (struct rule){ RULE_ARM64_SIGRETURN };
-		AUTO_FREE Dwarf_Frame *frame = find_frame(cfi, address);
+		struct rule rule;
 
-		return frame ? rule_compile(frame, extract->arch, &cfi->arena)
-			     : rule_without_cfi(extract, address);
+		return rule_from_cfi(cfi, address, &rule) ? rule
+							  : rule_without_cfi(extract, address);
 	}
 	return (struct rule){ RULE_NONE };
 }

@@ -85,6 +85,7 @@ static void read_sections(struct source *source, struct extract *extract)
 		struct extract_stub stub = { STUB_PLT, section.sh_addr,
 					     section.sh_addr + section.sh_size };
 
+		extract->has_go |= str_ends(name, ".gopclntab") || str_is(name, ".go.buildinfo");
 		if (str_is(name, ".eh_frame"))
 			take(source, EH_FRAME, name.ptr, section);
 		else if (str_is(name, ".debug_frame") || str_is(name, ".zdebug_frame"))
@@ -206,7 +207,7 @@ bool extract_read(struct extract *extract, int fd)
 	    (file->e_machine != EM_X86_64 && file->e_machine != EM_AARCH64))
 		return false;
 	*extract = (struct extract){ file->e_machine == EM_AARCH64 ? UNWIND_ARM64 : UNWIND_X86_64,
-				     file->e_entry };
+				     .entry = file->e_entry };
 	read_sections(&source, extract);
 	read_segments(&source, extract);
 	if (extract->arch == UNWIND_ARM64)

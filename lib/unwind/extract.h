@@ -15,6 +15,7 @@ struct extract_stub {
 
 struct extract {
 	enum unwind_arch arch;
+	bool has_go;
 	uint64_t entry;
 	uint64_t sigreturn; /* the address of arm64's signal trampoline, in the vDSO; else 0 */
 	ARRAY(struct extract_segment) segments; /* the executable ones */

@@ -7,6 +7,7 @@ enum rule_kind {
 	RULE_NONE, /* no CFI covers the address */
 	RULE_SIMPLE, /* a register and offsets say it all: nearly every address */
 	RULE_GENERAL,
+	RULE_GO, /* a simple rule from Go for x86-64, which leaves out fp and changes of stack */
 	RULE_OUTERMOST, /* a thread's entry */
 	RULE_ENTRY_POINT, /* no CFI, but this is where the file starts a process */
 	RULE_ARM64_SIGRETURN, /* no CFI, but the kernel's signal frame is at sp */

@@ -6,6 +6,8 @@
 #include "base/mem.h"
 #include "unwind/rule.h"
 
+enum { GO_FRAME_LIMIT = 1 << 20 };
+
 struct walk {
 	const struct unwind_sample *sample;
 	struct machine machine;
@@ -201,6 +203,34 @@ static bool step_frame_pointer(struct walk *walk)
 	return true;
 }
 
+/* Whether fp is the record of the function to which the word at sp returns. */
+static bool go_caller_owns(struct walk *walk, uint64_t sp, uint64_t fp)
+{
+	uint64_t pc;
+
+	if (!stack_copy_read(&walk->stack, sp, &pc) || !enter(walk, pc - 1))
+		return false;
+	const struct rule *caller = rule_at(walk, pc - 1);
+
+	return caller->kind == RULE_GO && fp == sp + caller->cfa_offset - 8;
+}
+
+/* Go keeps a record at the top of every frame. Where fp points elsewhere, the function is in its
+ * prologue or epilogue, or has moved to another stack, about which its CFI is wrong. */
+static bool step_go(struct walk *walk, struct rule rule)
+{
+	uint64_t sp = walk->registers.values[X86_RSP], cfa = sp + rule.cfa_offset, fp;
+
+	if (!registers_get(&walk->registers, X86_RBP, &fp))
+		return false;
+	/* Around a call to its unrolled copying loops, Go points fp at a record below sp. */
+	if (fp == cfa - 16 || fp == sp - 16)
+		rule.fp = -16;
+	else if (walk->interrupted ? fp - cfa > GO_FRAME_LIMIT : !go_caller_owns(walk, cfa - 8, fp))
+		return false;
+	return step_simple(walk, &rule);
+}
+
 static bool returns_into_cfi(struct walk *walk, uint64_t address)
 {
 	return enter(walk, address - 1) && rule_at(walk, address - 1)->kind == RULE_SIMPLE;
@@ -226,15 +256,16 @@ static bool looks_frameless(struct walk *walk)
 	return false;
 }
 
-/* A process starts with no frame pointer. */
+/* A process, like a goroutine, starts with no frame pointer. */
 static bool is_outermost(const struct walk *walk, const struct rule *rule)
 {
 	uint64_t fp = 0;
 
-	if (rule->kind != RULE_ENTRY_POINT)
+	if (rule->kind != RULE_ENTRY_POINT && rule->kind != RULE_GO)
 		return rule->kind == RULE_OUTERMOST;
-	registers_get(&walk->registers, walk->machine.fp, &fp);
-	return !fp;
+	bool known = registers_get(&walk->registers, walk->machine.fp, &fp);
+
+	return !fp && (rule->kind == RULE_ENTRY_POINT || (known && !walk->interrupted));
 }
 
 static uint64_t chain_entry(const struct walk *walk, size_t index)
@@ -265,6 +296,8 @@ static size_t find_in_chain(const struct walk *walk, uint64_t fp)
 
 static bool chain_holds_caller(const struct walk *walk, const struct rule *rule)
 {
+	if (rule->kind == RULE_GO)
+		return rule->cfa_offset > 8 && !(walk->interrupted && walk->count == 1);
 	return rule->kind == RULE_NONE || has_frame_record(walk, rule);
 }
 
@@ -276,7 +309,7 @@ static bool follow_chain(struct walk *walk, const struct rule *rule)
 	if (!chain_holds_caller(walk, rule) ||
 	    !registers_get(&walk->registers, walk->machine.fp, &fp) || fp % 8 ||
 	    stack_copy_read(&walk->stack, fp + 8, &unused) ||
-	    fp < walk->registers.values[walk->machine.sp] ||
+	    (rule->kind != RULE_GO && fp < walk->registers.values[walk->machine.sp]) ||
 	    (rule->kind == RULE_SIMPLE && find_cfa(walk, rule, &cfa) && cfa + rule->fp != fp))
 		return false;
 	size_t index = find_in_chain(walk, fp);
@@ -288,7 +321,9 @@ static bool follow_chain(struct walk *walk, const struct rule *rule)
 	while (chain_holds_caller(walk, rule) && index < walk->sample->chain.len / 8 &&
 	       add_frame(walk, chain_entry(walk, index++) - 1))
 		rule = rule_at(walk, walk->frames[walk->count - 1]);
-	return rule->kind == RULE_OUTERMOST;
+	/* A goroutine's entry has no frame, and the kernel found no record beyond it. */
+	return rule->kind == RULE_OUTERMOST || (rule->kind == RULE_GO && rule->cfa_offset == 8 &&
+						index == walk->sample->chain.len / 8);
 }
 
 /* glibc ends the CFI of clone just before its system call, since the child has another stack. */
@@ -313,6 +348,7 @@ static bool add_callers(struct walk *walk)
 {
 	static const struct rule none = { RULE_NONE };
 	const struct rule *rule = rule_at(walk, walk->frames[0]);
+	struct rule go;
 
 	if (rule->kind == RULE_NONE)
 		rule = rule_after_clone(walk, &none);
@@ -330,6 +366,10 @@ static bool add_callers(struct walk *walk)
 			stepped = step_arm64_sigreturn(walk);
 		} else if (is_outermost(walk, rule)) {
 			return true;
+		} else if (rule->kind == RULE_GO) {
+			go = *rule; /* the step looks up another */
+			rule = &go;
+			stepped = step_go(walk, go);
 		} else if (looks_frameless(walk)) {
 			return false;
 		} else {
