@@ -63,12 +63,13 @@ static void scan(struct section *section)
 static void begin(struct section *section)
 {
 	struct ahead *ahead = &section->ahead;
+	uint64_t time_ns = section_time_ns(section);
 
 	if (ahead->at_end)
 		return;
 	peek_catch_up(&ahead->peek);
-	if (!ahead->time_ns)
-		ahead->time_ns = section_time_ns(section);
+	if (time_ns != UINT64_MAX && time_ns > ahead->time_ns)
+		ahead->time_ns = time_ns;
 	scan(section);
 }
 

@@ -1,6 +1,6 @@
 #include "memo.h"
 
-enum { GAP_SIZE = 256 };
+enum { GAP_SIZE = 4096 };
 
 void memo_init(struct memo *memo, struct memo_account *account)
 {

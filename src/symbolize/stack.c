@@ -136,6 +136,7 @@ static struct str follow(struct section *section, struct space *space, struct tr
 	trail->epoch = section->account.epoch;
 	keep_shared(trail, raw);
 	struct str rest = str_between(raw.ptr + trail->raw.len, raw.ptr + raw.len);
+	size_t most = STREAM_MAX_FRAMES + str_starts(raw, MARK);
 
 	buf_add(&trail->raw, rest);
 	buf_add_char(&trail->raw, ';');
@@ -151,7 +152,7 @@ static struct str follow(struct section *section, struct space *space, struct tr
 				&trail->marks,
 				(struct trail_mark){ (uint32_t)start, (uint32_t)trail->named.len });
 		}
-		if (trail->marks.count > STREAM_MAX_FRAMES + 1)
+		if (trail->marks.count > most)
 			input_fail(section->input, "a stack has more than %d frames",
 				   STREAM_MAX_FRAMES);
 	}
