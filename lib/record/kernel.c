@@ -43,15 +43,21 @@ static void list_modules(struct buf *out)
 	}
 }
 
+void kernel_load_running(void *context, struct kallsyms *table)
+{
+	AUTO_CLOSE int fd = open("/proc/kallsyms", O_RDONLY | O_CLOEXEC);
+
+	(void)context;
+	if (fd >= 0)
+		kallsyms_read(table, fd);
+}
+
 static void load(struct kernel_names *names)
 {
-	AUTO_CLOSE int fd =
-		names->setup->kallsyms ? open(names->setup->kallsyms, O_RDONLY | O_CLOEXEC) : -1;
-
 	names->loaded = true;
 	kallsyms_free(&names->table);
-	if (fd >= 0)
-		kallsyms_read(&names->table, fd);
+	if (names->setup->load_kallsyms)
+		names->setup->load_kallsyms(names->setup->context, &names->table);
 }
 
 void kernel_names_start_live(struct kernel_names *names)
@@ -107,7 +113,7 @@ static void tell(struct kernel_names *names, const struct kernel_symbol *symbol,
 
 static void explain_miss(struct kernel_names *names)
 {
-	if (names->missed || names->table.lines.count || !names->setup->kallsyms)
+	if (names->missed || names->table.lines.count || names->setup->source != TRANSCRIPT_LIVE)
 		return;
 	names->missed = true;
 	meta_begin(names->out, "nameless");

@@ -24,5 +24,7 @@ void kernel_names_hit(struct kernel_names *names, uint64_t address, uint64_t bat
 void kernel_names_add(struct kernel_names *names, const struct record *record);
 void kernel_names_free(struct kernel_names *names);
 
+/* A transcript_setup's load_kallsyms, for the running kernel. */
+void kernel_load_running(void *context, struct kallsyms *table);
 /* Appends the running kernel's build id in hexadecimal, if it has one. */
 void kernel_read_build_id(struct buf *out);

@@ -97,7 +97,7 @@ struct transcript *transcript_open(const struct transcript_setup *setup, struct 
 	transcript->processes = (struct processes){ end_process, transcript };
 	transcript->files = (struct files){ &transcript->setup, &transcript->processes, out };
 	transcript->kernel = (struct kernel_names){ &transcript->setup, out };
-	if (setup->source == TRANSCRIPT_LIVE && setup->kallsyms)
+	if (setup->source == TRANSCRIPT_LIVE && setup->load_kallsyms)
 		kernel_names_start_live(&transcript->kernel);
 	write_columns(transcript);
 	return transcript;

@@ -2,6 +2,7 @@
  * which both a live run and a recording become a stream. */
 #pragma once
 #include "base/buf.h"
+#include "binary/kallsyms.h"
 #include "record/record.h"
 #include "unwind/unwind.h"
 
@@ -17,9 +18,10 @@ struct transcript_setup {
 	enum unwind_arch arch;
 	bool stacks; /* write the stack column */
 	size_t max_frames; /* 1 to STREAM_MAX_FRAMES */
-	/* The kernel symbols that were in force, as a file like /proc/kallsyms; NULL for none.
-	 * A live run reads them at once, before the rings can fill; others do on first need. */
-	const char *kallsyms;
+	/* Fills a zeroed table with the kernel symbols that were in force; NULL if there are none.
+	 * A live run calls it at once, before the rings can fill; others do on first need. */
+	void (*load_kallsyms)(void *context, struct kallsyms *table);
+	void *context;
 	int64_t utc_offset_ns; /* UTC less the records' clock; 0 if not known */
 	bool monotonic; /* that clock is CLOCK_MONOTONIC, as in jitdump files */
 };

@@ -14,6 +14,7 @@
 #include "pmu-sample/progress.h"
 #include "pmu-sample/setup.h"
 #include "proc/origin.h"
+#include "record/kernel.h"
 #include "stream/meta.h"
 
 /* A record can be stamped before it is visible, so the newest ones wait for the next round.
@@ -116,7 +117,7 @@ static void write_header(struct run *run, struct str notes)
 		.arch = UNWIND_NATIVE,
 		.stacks = options->stacks,
 		.max_frames = options->max_frames,
-		.kallsyms = setup_sees_kernel(options) ? "/proc/kallsyms" : NULL,
+		.load_kallsyms = setup_sees_kernel(options) ? kernel_load_running : NULL,
 		.utc_offset_ns = (int64_t)(clock_read_ns(CLOCK_REALTIME) - now_ns),
 		.monotonic = true,
 	};
