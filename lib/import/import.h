@@ -1,4 +1,4 @@
-/* Other programs' profiles, turned into one section of a samples stream. */
+/* Other programs' profiles, turned into a samples stream. */
 #pragma once
 #include "stream/writer.h"
 
@@ -11,6 +11,9 @@ struct import {
 	void (*warn)(const char *text); /* told of each #note */
 };
 
-/* Each writes the section with its #end. On failure it writes all that could be read, if there is
+/* Each writes a section with its #end. On failure it writes all that could be read, if there is
  * any, and no #end. It gives up early, without failing, once the output has an error. */
 bool import_perf_data(const struct import *import, struct err *err);
+/* Samples from text come out with their names, as from symbolize. */
+bool import_script(const struct import *import, struct err *err);
+bool import_folded(const struct import *import, struct err *err);

@@ -17,18 +17,14 @@ static bool stat_mapped(const struct record_mmap *map, struct stat *status)
 	return *path == '/' && stat(path, status) == 0;
 }
 
-void machine_preview(struct machine *machine, struct str bytes)
+void machine_preview(struct machine *machine, const struct record_mmap *map)
 {
-	struct record record;
 	struct stat status;
 
-	if (machine->maps_our_files || machine->recording->origin.host.len ||
-	    format_header(bytes).type != PERF_RECORD_MMAP2 ||
-	    !record_decode(&recording_event_of(machine->recording, bytes)->attr, bytes, &record))
-		return;
-	machine->maps_our_files = stat_mapped(&record.mmap, &status) &&
-				  status.st_ino == record.mmap.inode &&
-				  status.st_dev == record.mmap.device;
+	if (!machine->maps_our_files && !machine->recording->origin.host.len)
+		machine->maps_our_files = stat_mapped(map, &status) &&
+					  status.st_ino == map->inode &&
+					  status.st_dev == map->device;
 }
 
 void machine_settle(struct machine *machine, struct transcript_setup *setup)

@@ -14,8 +14,8 @@ struct machine {
 	struct oldkernel kernel;
 };
 
-/* Shows a kernel record that is yet to be replayed, for the sake of machine_settle. */
-void machine_preview(struct machine *machine, struct str bytes);
+/* Shows a mapping that is yet to be replayed, for the sake of machine_settle. */
+void machine_preview(struct machine *machine, const struct record_mmap *map);
 /* Fills in the source and the kernel's symbols. */
 void machine_settle(struct machine *machine, struct transcript_setup *setup);
 /* Writes a mapping of the kernel's, and is false. Completes one of a process with what is known

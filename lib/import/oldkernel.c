@@ -10,20 +10,19 @@ enum fit { FITS_NOT, FITS_MOVED, FITS_BUT_FOR_MODULES, FITS_WHOLLY };
 
 enum { PAGE = 4096 };
 
-/* "/lib/modules/6.1/snd-pcm.ko.xz" is [snd_pcm], as kallsyms has it. */
-static struct str module_name(struct oldkernel *kernel, struct str path)
+struct str oldkernel_module_name(struct arena *arena, struct str path)
 {
 	SCOPED(buf_free) struct buf name = { 0 };
 	struct str base = str_basename(path);
 	const char *suffix = base.len ? memmem(base.ptr, base.len, ".ko", 3) : NULL;
 
 	if (!suffix)
-		return arena_copy(&kernel->names, base);
+		return arena_copy(arena, base);
 	buf_add_char(&name, '[');
 	for (const char *at = base.ptr; at < suffix; at++)
 		buf_add_char(&name, (char)(*at == '-' ? '_' : *at));
 	buf_add_char(&name, ']');
-	return arena_copy(&kernel->names, buf_str(&name));
+	return arena_copy(arena, buf_str(&name));
 }
 
 static void add_build_id(struct buf *out, struct str bytes)
@@ -71,7 +70,7 @@ void oldkernel_map(struct oldkernel *kernel, const struct record_mmap *map)
 		kernel->end = end ?: UINT64_MAX;
 		write_kmap(kernel->out, map, kernel->end, STR(STREAM_KERNEL_DSO));
 	} else if (str_starts(name, "/") || str_starts(name, "[")) {
-		name = module_name(kernel, name);
+		name = oldkernel_module_name(&kernel->names, name);
 		ranges_insert(&kernel->modules,
 			      (struct range){ map->start, end, 0, (void *)name.ptr });
 		write_kmap(kernel->out, map, end, name);
@@ -205,6 +204,10 @@ void oldkernel_load_symbols(void *context, struct kallsyms *table)
 		consider(kernel, debugfile_open_cached(build_id, "kallsyms"), is_told, table, &fit);
 	if (kernel->anchor_address && fit < FITS_WHOLLY && is_running)
 		consider(kernel, elffile_open(AT_FDCWD, "/proc/kallsyms"), is_told, table, &fit);
+	/* With no mapping at all, nothing tells the kernel from its modules. */
+	if (!kernel->end && !kernel->modules.count)
+		write_kmap(kernel->out, &(struct record_mmap){ 0 }, UINT64_MAX,
+			   STR(STREAM_UNKNOWN));
 	if (!fit)
 		explain(kernel, is_running);
 }

@@ -24,3 +24,6 @@ void oldkernel_map(struct oldkernel *kernel, const struct record_mmap *map);
  * or leaves it empty, and writes why. The context is a struct oldkernel. */
 void oldkernel_load_symbols(void *context, struct kallsyms *table);
 void oldkernel_free(struct oldkernel *kernel);
+
+/* "/lib/modules/6.1/snd-pcm.ko.xz" is [snd_pcm], as kallsyms has it. */
+struct str oldkernel_module_name(struct arena *arena, struct str path);

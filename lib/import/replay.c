@@ -9,6 +9,12 @@
 /* Bits that the oldest supported kernel headers lack. */
 enum { READ_FORMAT_LOST = 1 << 4, MISC_LOST_BY_FILTER = 1 << 15 };
 
+struct first_name {
+	uint64_t time_ns;
+	int32_t pid, tid;
+	char comm[16]; /* empty if the thread's first record is a fork */
+};
+
 static struct buf *out_of(const struct replay *replay)
 {
 	return &replay->import->output->buf;
@@ -18,6 +24,13 @@ static struct buf *out_of(const struct replay *replay)
 static bool is_dummy(const struct recorded_event *event)
 {
 	return event->attr.type == PERF_TYPE_SOFTWARE && event->attr.config == PERF_COUNT_SW_DUMMY;
+}
+
+static bool is_guest(const struct record *record)
+{
+	unsigned mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+
+	return mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER;
 }
 
 static struct transcript_event *stream_of(struct replay *replay, struct recorded_event *event)
@@ -89,6 +102,45 @@ static void choose_stacks(struct replay *replay, struct transcript_setup *setup)
 				   "their user part; record with --call-graph fp or dwarf");
 }
 
+void replay_preview(struct replay *replay, struct str bytes)
+{
+	struct record record;
+
+	if (replay->transcript ||
+	    !record_decode(&recording_event_of(replay->recording, bytes)->attr, bytes, &record) ||
+	    is_guest(&record))
+		return;
+	if (record.type == PERF_RECORD_MMAP)
+		machine_preview(&replay->machine, &record.mmap);
+	if (record.type != PERF_RECORD_COMM && record.type != PERF_RECORD_FORK)
+		return;
+	bool is_new;
+
+	replay->first_names.value_size = sizeof(struct first_name);
+	struct first_name *first =
+		dict_put(&replay->first_names,
+			 (struct str){ (char *)&record.tid, sizeof record.tid }, &is_new);
+
+	if (!is_new && first->time_ns <= record.time_ns)
+		return;
+	*first = (struct first_name){ record.time_ns, record.pid, record.tid };
+	if (record.type == PERF_RECORD_COMM && record.comm.len)
+		memcpy(first->comm, record.comm.ptr, MIN(record.comm.len, sizeof first->comm - 1));
+}
+
+/* Old perf does not name the command before its exec, in the middle of which sampling starts. A
+ * thread that was not seen to be born has its first name from the beginning. */
+static void give_first_names(struct replay *replay)
+{
+	dict_each(struct first_name, first, &replay->first_names)
+		if (first->time_ns && *first->comm)
+			transcript_sideband(replay->transcript,
+					    &(struct record){ PERF_RECORD_COMM, .pid = first->pid,
+							      .tid = first->tid,
+							      .comm = str_of(first->comm) });
+	dict_free(&replay->first_names);
+}
+
 static void begin(struct replay *replay)
 {
 	const struct origin *origin = &replay->recording->origin;
@@ -104,6 +156,7 @@ static void begin(struct replay *replay)
 	setup.utc_offset_ns = origin->utc_ns ? (int64_t)(origin->utc_ns - origin->time_ns) : 0;
 	setup.monotonic = str_is(origin->clock, "monotonic");
 	replay->transcript = transcript_open(&setup, out_of(replay));
+	give_first_names(replay);
 }
 
 void replay_note(struct replay *replay, const char *text)
@@ -111,13 +164,6 @@ void replay_note(struct replay *replay, const char *text)
 	if (!replay->transcript)
 		begin(replay);
 	write_note(replay, text);
-}
-
-static bool is_guest(const struct record *record)
-{
-	unsigned mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
-
-	return mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER;
 }
 
 /* Where the sampled thread's reading of this counter is kept. */
@@ -277,5 +323,6 @@ void replay_finish(struct replay *replay, bool whole)
 		meta_end(out_of(replay));
 	}
 	machine_free(&replay->machine);
+	dict_free(&replay->first_names);
 	dict_free(&replay->thread_counts);
 }

@@ -12,9 +12,12 @@ struct replay {
 	struct transcript *transcript; /* from the first record on */
 	bool can_unwind, has_overflowed, has_lost_summary;
 	struct dict thread_counts; /* of inherited counters: an id and a tid to the last value */
+	struct dict first_names; /* by tid, from the previews */
 	uint64_t first_ns, last_ns;
 };
 
+/* Shows a record other than a sample ahead of its turn, for what the start of the stream needs. */
+void replay_preview(struct replay *replay, struct str bytes);
 /* NULL, or what is wrong with the record, which is then left out. */
 const char *replay_record(struct replay *replay, struct str bytes);
 /* Writes a #note, and warns. */

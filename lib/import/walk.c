@@ -109,8 +109,7 @@ static bool take_kernel_record(struct walk *walk, const struct walk_series *seri
 		return walk_fail(walk, series->place, "a record comes before any event");
 	if (type != PERF_RECORD_SAMPLE) {
 		walk->has_deferred_stacks |= type == RECORD_CALLCHAIN_DEFERRED;
-		if (!walk->replay.transcript)
-			machine_preview(&walk->replay.machine, record);
+		replay_preview(&walk->replay, record);
 	}
 	time_of(&walk->recording, record, &walk->time_ns);
 	walk->newest_ns = MAX(walk->newest_ns, walk->time_ns);

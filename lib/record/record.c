@@ -1,6 +1,5 @@
 #include "record/record.h"
 
-#include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/sysmacros.h>
 
@@ -180,11 +179,9 @@ static void read_mmap(struct cursor *at, struct record *record)
 			map->inode = cursor_u64(at);
 			cursor_u64(at); /* the inode's generation */
 		}
-		uint32_t protection = cursor_u32(at);
-
-		cursor_u32(at); /* flags */
-		/* Some recorders leave the protection 0 in the records that they make up. */
-		map->executable &= !protection || protection & PROT_EXEC;
+		/* Protection and flags, which recorders do not fill in the records that they make
+		 * up. */
+		cursor_u64(at);
 	}
 	map->path = cursor_text(at, at->left);
 	record->type = PERF_RECORD_MMAP;

@@ -10,6 +10,8 @@ enum { OPT_FROM = OPT_LONG_ONLY, OPT_MAX_STACK };
 
 static const struct opt table[] = {
 	{ 'i', "input", "FILE", "the same as naming FILE" },
+	{ OPT_FROM, "from", "FORMAT",
+	  "perf (the default), script for perf script's text, or folded" },
 	{ 'f', "force", NULL, "read a file that belongs to another user" },
 	{ OPT_MAX_STACK, "max-stack", "N", "keep the N innermost frames; 0 drops stacks" },
 	{ 0 },
@@ -29,6 +31,18 @@ static void set_path(struct options *options, const char *path)
 	options->path = path;
 }
 
+static void set_format(struct options *options, const struct opt_parser *parser)
+{
+	if (strcmp(parser->arg, "perf") == 0)
+		options->import = import_perf_data;
+	else if (strcmp(parser->arg, "script") == 0)
+		options->import = import_script;
+	else if (strcmp(parser->arg, "folded") == 0)
+		options->import = import_folded;
+	else
+		opt_refuse(parser, "perf, script or folded");
+}
+
 void options_parse(struct options *options, int argc, char **argv)
 {
 	struct opt_parser parser = opt_begin(&usage, argc, argv);
@@ -39,6 +53,8 @@ void options_parse(struct options *options, int argc, char **argv)
 			set_path(options, parser.arg);
 		else if (id == 'f')
 			options->force = true;
+		else if (id == OPT_FROM)
+			set_format(options, &parser);
 		else
 			options->max_frames = opt_u64(&parser, 0, STREAM_MAX_FRAMES);
 	}
