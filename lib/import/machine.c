@@ -42,6 +42,8 @@ void machine_settle(struct machine *machine, struct transcript_setup *setup)
 	machine->kernel.folder = machine->folder;
 	machine->kernel.ran_here = machine->is_ours;
 	setup->source = machine->is_ours ? TRANSCRIPT_RECORDED_HERE : TRANSCRIPT_FOREIGN;
+	setup->load_kallsyms = oldkernel_load_symbols;
+	setup->context = &machine->kernel;
 }
 
 /* The latest that a record can have been made, by the age of the recording's file. */

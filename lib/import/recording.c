@@ -12,12 +12,8 @@ void recording_add_event(struct recording *recording, struct str attr, struct st
 
 	memcpy(&event->attr, attr.ptr, MIN(attr.len, sizeof event->attr));
 	array_push(&recording->events, event);
-	for (struct cursor at = cursor_over(ids); at.left >= sizeof(uint64_t);) {
-		struct recorded_counter *counter = arena_alloc(&recording->arena, sizeof *counter);
-
-		*counter = (struct recorded_counter){ event };
-		idmap_put(&recording->counters, cursor_u64(&at), counter);
-	}
+	for (struct cursor at = cursor_over(ids); at.left >= sizeof(uint64_t);)
+		idmap_put(&recording->events_by_id, cursor_u64(&at), event);
 }
 
 struct recorded_event *recording_find_event(const struct recording *recording, struct str record)
@@ -28,10 +24,10 @@ struct recorded_event *recording_find_event(const struct recording *recording, s
 	/* The records that perf makes up have an id of 0, and the first event's layout. */
 	if (!record_peek_id(&first->attr, record, &id) || !id)
 		return first;
-	const struct recorded_counter *counter = idmap_get(&recording->counters, id);
+	struct recorded_event *event = idmap_get(&recording->events_by_id, id);
 
-	if (counter)
-		return counter->event;
+	if (event)
+		return event;
 	return format_header(record).type == PERF_RECORD_SAMPLE ? NULL : first;
 }
 
@@ -53,11 +49,11 @@ static void take_event_names(struct recording *recording, struct cursor *at)
 		uint32_t id_count = cursor_u32(at);
 		struct str name = format_string(at);
 		struct cursor ids = cursor_over(cursor_array(at, id_count, sizeof(uint64_t)));
-		const struct recorded_counter *counter =
-			idmap_get(&recording->counters, cursor_u64(&ids));
+		struct recorded_event *event =
+			idmap_get(&recording->events_by_id, cursor_u64(&ids));
 
-		if (counter)
-			rename_event(counter->event, name);
+		if (event)
+			rename_event(event, name);
 		else if (count == recording->events.count)
 			rename_event(recording->events.items[i], name);
 	}
@@ -67,10 +63,10 @@ bool recording_take_event_update(struct recording *recording, struct str record)
 {
 	struct cursor at = format_body(record);
 	uint64_t kind = cursor_u64(&at);
-	const struct recorded_counter *counter = idmap_get(&recording->counters, cursor_u64(&at));
+	struct recorded_event *event = idmap_get(&recording->events_by_id, cursor_u64(&at));
 
-	if (counter && kind == UPDATE_NAME)
-		rename_event(counter->event, cursor_text(&at, at.left));
+	if (event && kind == UPDATE_NAME)
+		rename_event(event, cursor_text(&at, at.left));
 	return !at.overrun;
 }
 
@@ -276,7 +272,7 @@ void recording_free(struct recording *recording)
 	}
 	array_free(&recording->events);
 	array_free(&recording->origin.topology);
-	idmap_free(&recording->counters);
+	idmap_free(&recording->events_by_id);
 	dict_free(&recording->build_ids);
 	dict_free(&recording->names_by_config);
 	arena_free(&recording->arena);

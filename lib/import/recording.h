@@ -16,16 +16,10 @@ struct recorded_event {
 	uint64_t lost_in_rings, lost_in_summary, lost_told;
 };
 
-/* One event on one CPU or thread. */
-struct recorded_counter {
-	struct recorded_event *event;
-	uint64_t value; /* when it was last read */
-};
-
 /* A zeroed recording is empty. Everything in it is a copy, and lives until recording_free. */
 struct recording {
 	ARRAY(struct recorded_event *) events;
-	struct idmap counters; /* by the kernel's id */
+	struct idmap events_by_id; /* an event has one for each CPU or thread */
 	struct origin origin;
 	int cpus_present;
 	uint64_t last_sample_ns; /* 0 if not told */

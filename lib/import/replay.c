@@ -43,6 +43,14 @@ static struct transcript_event *stream_of(struct replay *replay, struct recorded
 	return &event->stream;
 }
 
+static const struct transcript_event *stream_of_id(void *context, uint64_t id)
+{
+	struct replay *replay = context;
+	struct recorded_event *event = idmap_get(&replay->recording->events_by_id, id);
+
+	return event ? stream_of(replay, event) : NULL;
+}
+
 static const char *clock_name(const struct perf_event_attr *attr)
 {
 	static const char *const names[] = {
@@ -156,6 +164,7 @@ static void begin(struct replay *replay)
 	setup.utc_offset_ns = origin->utc_ns ? (int64_t)(origin->utc_ns - origin->time_ns) : 0;
 	setup.monotonic = str_is(origin->clock, "monotonic");
 	replay->transcript = transcript_open(&setup, out_of(replay));
+	replay->readings = (struct readings){ stream_of_id, replay };
 	give_first_names(replay);
 }
 
@@ -164,43 +173,6 @@ void replay_note(struct replay *replay, const char *text)
 	if (!replay->transcript)
 		begin(replay);
 	write_note(replay, text);
-}
-
-/* Where the sampled thread's reading of this counter is kept. */
-static uint64_t *last_value(struct replay *replay, struct recorded_counter *counter,
-			    const struct record *record, uint64_t id)
-{
-	uint64_t key[] = { id, (uint32_t)record->tid };
-
-	if (!counter->event->attr.inherit)
-		return &counter->value;
-	replay->thread_counts.value_size = sizeof(uint64_t);
-	return dict_put(&replay->thread_counts, (struct str){ (char *)key, sizeof key }, NULL);
-}
-
-/* One sample for each counter that has moved, weighted by how far. */
-static const char *take_values(struct replay *replay, const struct recorded_event *leader,
-			       struct record *record)
-{
-	struct str values = record->sample.values;
-
-	for (uint64_t id, value;
-	     values.len && record_next_value(&leader->attr, &values, &id, &value);) {
-		struct recorded_counter *counter = idmap_get(&replay->recording->counters, id);
-
-		if (!counter)
-			return "a sample holds the count of an event that the header does not list";
-		uint64_t *last = last_value(replay, counter, record, id);
-		struct transcript_event member = *stream_of(replay, counter->event);
-
-		/* A count that falls has started again, in a new thread with an old tid. */
-		record->sample.period = value >= *last ? value - *last : value;
-		*last = value;
-		member.attr = &leader->attr;
-		if (record->sample.period)
-			transcript_sample(replay->transcript, record, &member);
-	}
-	return NULL;
 }
 
 static const char *take_sample(struct replay *replay, struct recorded_event *event,
@@ -215,8 +187,10 @@ static const char *take_sample(struct replay *replay, struct recorded_event *eve
 	/* A guest's sample has the registers of the host's thread that runs it. */
 	if (!replay->can_unwind || is_guest(record))
 		record->sample.regs.len = 0;
-	if (attr->sample_type & PERF_SAMPLE_READ && attr->read_format & PERF_FORMAT_ID)
-		return take_values(replay, event, record);
+	if (readings_apply(attr))
+		return readings_transcribe(&replay->readings, replay->transcript, record, attr)
+			       ? NULL
+			       : "a sample holds the count of an event that the header does not list";
 	if (!(attr->sample_type & PERF_SAMPLE_PERIOD))
 		record->sample.period = record->sample.period ?: 1;
 	transcript_sample(replay->transcript, record, stream_of(replay, event));
@@ -324,5 +298,5 @@ void replay_finish(struct replay *replay, bool whole)
 	}
 	machine_free(&replay->machine);
 	dict_free(&replay->first_names);
-	dict_free(&replay->thread_counts);
+	readings_free(&replay->readings);
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "import/import.h"
 #include "import/machine.h"
+#include "record/readings.h"
 
 /* Set the first two, and machine's own, in a zeroed struct; they are borrowed. */
 struct replay {
@@ -11,7 +12,7 @@ struct replay {
 
 	struct transcript *transcript; /* from the first record on */
 	bool can_unwind, has_overflowed, has_lost_summary;
-	struct dict thread_counts; /* of inherited counters: an id and a tid to the last value */
+	struct readings readings;
 	struct dict first_names; /* by tid, from the previews */
 	uint64_t first_ns, last_ns;
 };

@@ -86,11 +86,12 @@ bool record_next_value(const struct perf_event_attr *attr, struct str *values, u
 	return !at.overrun;
 }
 
-static struct str read_branches(struct cursor *at, uint64_t options)
+static struct str read_branches(struct cursor *at, uint64_t options, uint64_t *index)
 {
 	uint64_t count = cursor_u64(at);
 
-	word_if(at, options & BRANCH_HW_INDEX);
+	if (options & BRANCH_HW_INDEX)
+		*index = cursor_u64(at);
 	struct str branches = cursor_array(at, count, sizeof(struct perf_branch_entry));
 
 	if (options & BRANCH_COUNTERS)
@@ -125,7 +126,8 @@ static void read_payload(struct cursor *at, const struct perf_event_attr *attr,
 	if (fields & PERF_SAMPLE_RAW)
 		sample->raw = cursor_bytes(at, cursor_u32(at));
 	if (fields & PERF_SAMPLE_BRANCH_STACK)
-		sample->branches = read_branches(at, attr->branch_sample_type);
+		sample->branches =
+			read_branches(at, attr->branch_sample_type, &sample->branch_index);
 	if (fields & PERF_SAMPLE_REGS_USER)
 		sample->regs = read_registers(at, attr->sample_regs_user, &sample->regs_abi);
 	if (fields & PERF_SAMPLE_STACK_USER)
@@ -153,6 +155,7 @@ static bool decode_sample(struct cursor *at, const struct perf_event_attr *attr,
 	sample->addr = word_if(at, fields & PERF_SAMPLE_ADDR);
 	read_id_and_cpu(at, fields, record);
 	sample->period = fields & PERF_SAMPLE_PERIOD ? cursor_u64(at) : attr->sample_period;
+	sample->branch_index = UINT64_MAX;
 	read_payload(at, attr, sample);
 	return !at->overrun;
 }
@@ -187,6 +190,17 @@ static void read_mmap(struct cursor *at, struct record *record)
 	record->type = PERF_RECORD_MMAP;
 }
 
+static void read_namespaces(struct cursor *at, struct record *record)
+{
+	read_task(at, record);
+	struct cursor links =
+		cursor_over(cursor_array(at, cursor_u64(at), sizeof(struct perf_ns_link_info)));
+
+	cursor_array(&links, CGROUP_NS_INDEX, sizeof(struct perf_ns_link_info));
+	record->cgroup_namespace.device = cursor_u64(&links);
+	record->cgroup_namespace.inode = cursor_u64(&links);
+}
+
 static void read_sideband(struct cursor *at, struct record *record)
 {
 	switch (record->type) {
@@ -216,6 +230,17 @@ static void read_sideband(struct cursor *at, struct record *record)
 		break;
 	case PERF_RECORD_LOST_SAMPLES:
 		record->lost = cursor_u64(at);
+		break;
+	case RECORD_CGROUP:
+		record->cgroup.id = cursor_u64(at);
+		record->cgroup.path = cursor_text(at, at->left);
+		break;
+	case PERF_RECORD_NAMESPACES:
+		read_namespaces(at, record);
+		break;
+	case PERF_RECORD_SWITCH_CPU_WIDE:
+		record->other.pid = (int32_t)cursor_u32(at);
+		record->other.tid = (int32_t)cursor_u32(at);
 		break;
 	case PERF_RECORD_KSYMBOL:
 		record->ksymbol.start = cursor_u64(at);

@@ -6,6 +6,9 @@
 
 #include "base/str.h"
 
+/* A type that the oldest supported kernel headers lack. */
+enum { RECORD_CGROUP = 19 };
+
 /* What the event's sample_type leaves out is zero, or absent. */
 struct record_sample {
 	uint64_t ip, period, addr;
@@ -13,6 +16,7 @@ struct record_sample {
 	struct str chain; /* 64-bit addresses, innermost first, with PERF_CONTEXT_ marks */
 	struct str raw;
 	struct str branches; /* struct perf_branch_entry */
+	uint64_t branch_index; /* the hardware's, of the newest; UINT64_MAX if not told */
 	uint64_t regs_abi;
 	struct str regs; /* 64 bits for each bit of sample_regs_user */
 	struct str stack; /* the part of the copy that holds data */
@@ -48,6 +52,16 @@ struct record {
 			bool removed;
 			struct str name;
 		} ksymbol;
+		struct {
+			uint64_t id;
+			struct str path;
+		} cgroup;
+		struct {
+			uint64_t device, inode;
+		} cgroup_namespace; /* NAMESPACES */
+		struct {
+			int32_t pid, tid;
+		} other; /* SWITCH_CPU_WIDE: who runs next, or ran before */
 	};
 };
 
