@@ -20,6 +20,7 @@ enum { WORD = sizeof(uint64_t), BUILD_ID_FIELD = 20 };
 #define FORMAT_TIMES (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
 #define AFTER_ID (PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
 #define TRAILER (PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | AFTER_ID)
+#define HEAD (TRAILER | PERF_SAMPLE_IP | PERF_SAMPLE_ADDR | PERF_SAMPLE_PERIOD)
 
 /* The bytes that these one-word fields take. Few bits are set, and x86-64 may lack popcnt. */
 static inline size_t size_of(uint64_t fields)
@@ -38,8 +39,10 @@ static inline uint64_t word_if(struct cursor *at, uint64_t present)
 
 static inline void read_task(struct cursor *at, struct record *record)
 {
-	record->pid = (int32_t)cursor_u32(at);
-	record->tid = (int32_t)cursor_u32(at);
+	uint64_t both = cursor_u64(at);
+
+	record->pid = (int32_t)both;
+	record->tid = (int32_t)(both >> 32);
 }
 
 static inline void read_task_and_time(struct cursor *at, uint64_t fields, struct record *record)
@@ -114,9 +117,10 @@ static struct str read_stack(struct cursor *at)
 	return copy;
 }
 
-static void read_payload(struct cursor *at, const struct perf_event_attr *attr,
+static bool read_payload(struct str bytes, const struct perf_event_attr *attr,
 			 struct record_sample *sample)
 {
+	struct cursor cursor = cursor_over(bytes), *at = &cursor;
 	uint64_t fields = attr->sample_type, interrupt_abi;
 
 	if (fields & PERF_SAMPLE_READ)
@@ -141,23 +145,26 @@ static void read_payload(struct cursor *at, const struct perf_event_attr *attr,
 		read_registers(at, attr->sample_regs_intr, &interrupt_abi);
 	word_if(at, fields & PERF_SAMPLE_PHYS_ADDR);
 	sample->cgroup = word_if(at, fields & SAMPLE_CGROUP);
+	return !at->overrun;
 }
 
-static bool decode_sample(struct cursor *at, const struct perf_event_attr *attr,
-			  struct record *record)
+/* Each decoder has a cursor of its own, which the compiler can then keep in registers. */
+static inline bool decode_sample(struct str body, const struct perf_event_attr *attr,
+				 struct record *record)
 {
 	struct record_sample *sample = &record->sample;
+	struct cursor at = cursor_over(body);
 	uint64_t fields = attr->sample_type;
 
-	record->id = word_if(at, fields & PERF_SAMPLE_IDENTIFIER);
-	sample->ip = word_if(at, fields & PERF_SAMPLE_IP);
-	read_task_and_time(at, fields, record);
-	sample->addr = word_if(at, fields & PERF_SAMPLE_ADDR);
-	read_id_and_cpu(at, fields, record);
-	sample->period = fields & PERF_SAMPLE_PERIOD ? cursor_u64(at) : attr->sample_period;
+	record->id = word_if(&at, fields & PERF_SAMPLE_IDENTIFIER);
+	sample->ip = word_if(&at, fields & PERF_SAMPLE_IP);
+	read_task_and_time(&at, fields, record);
+	sample->addr = word_if(&at, fields & PERF_SAMPLE_ADDR);
+	read_id_and_cpu(&at, fields, record);
+	sample->period = fields & PERF_SAMPLE_PERIOD ? cursor_u64(&at) : attr->sample_period;
 	sample->branch_index = UINT64_MAX;
-	read_payload(at, attr, sample);
-	return !at->overrun;
+	return !at.overrun &&
+	       (!(fields & ~HEAD) || read_payload((struct str){ at.at, at.left }, attr, sample));
 }
 
 static void read_mmap(struct cursor *at, struct record *record)
@@ -254,9 +261,10 @@ static void read_sideband(struct cursor *at, struct record *record)
 	}
 }
 
-static bool decode_sideband(struct cursor *at, const struct perf_event_attr *attr,
+static bool decode_sideband(struct str bytes, const struct perf_event_attr *attr,
 			    struct record *record)
 {
+	struct cursor cursor = cursor_over(bytes), *at = &cursor;
 	uint64_t fields = attr->sample_id_all ? attr->sample_type & TRAILER : 0;
 
 	if (at->left < size_of(fields))
@@ -284,9 +292,11 @@ bool record_decode(const struct perf_event_attr *attr, struct str bytes, struct 
 	record->misc = header.misc;
 	if (at.overrun)
 		return false;
+	struct str body = { at.at, at.left };
+
 	if (header.type == PERF_RECORD_SAMPLE)
-		return decode_sample(&at, attr, record);
-	return decode_sideband(&at, attr, record);
+		return decode_sample(body, attr, record);
+	return decode_sideband(body, attr, record);
 }
 
 /* A sample has the field after those in before; other records have it ahead of those in after. */
