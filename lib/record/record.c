@@ -281,13 +281,13 @@ static bool decode_sideband(struct str bytes, const struct perf_event_attr *attr
 
 bool record_decode(const struct perf_event_attr *attr, struct str bytes, struct record *record)
 {
-	/* Copied, since gcc clears a struct of this size with a slow string instruction. */
-	static const struct record blank = { .pid = -1, .tid = -1 };
 	struct cursor at = cursor_over(bytes);
 	struct perf_event_header header;
 
 	cursor_read(&at, &header, sizeof header);
-	*record = blank;
+	/* By a real call: gcc would inline memset as a string instruction that is slow to start. */
+	explicit_bzero(record, sizeof *record);
+	record->pid = record->tid = -1;
 	record->type = header.type;
 	record->misc = header.misc;
 	if (at.overrun)
