@@ -59,4 +59,5 @@ void buf_printf(struct buf *buf, const char *format, ...) PRINTF_LIKE(2);
 void buf_add_u64(struct buf *buf, uint64_t value);
 void buf_add_i64(struct buf *buf, int64_t value);
 void buf_add_hex(struct buf *buf, uint64_t value); /* 0x1f */
+void buf_add_hex_bytes(struct buf *buf, struct str bytes); /* 1f00 */
 void buf_add_seconds(struct buf *buf, uint64_t time_ns); /* 4021.000250113 */

@@ -80,6 +80,24 @@ static void add_unwound(struct callstack *stack, const struct record *record,
 	stack->truncated |= result.truncated;
 }
 
+/* A call's own address needs no adjusting. */
+static void add_calls(struct callstack *stack, const struct record *record, struct str user_chain,
+		      const struct callstack_source *source)
+{
+	const struct open_calls *calls = source->calls;
+	struct cursor chain = cursor_over(user_chain);
+	uint64_t innermost = in_kernel(record) ? cursor_u64(&chain) : record->sample.ip;
+
+	if (!innermost && calls->count)
+		innermost = calls->items[0].to;
+	for (size_t i = 0; innermost && i <= calls->count && !stack->truncated; i++) {
+		stack->truncated = stack->count == source->limit;
+		if (!stack->truncated)
+			stack->frames[stack->count++] = i ? calls->items[i - 1].from : innermost;
+	}
+	stack->truncated |= calls->truncated;
+}
+
 void callstack_build(struct callstack *stack, const struct record *record,
 		     const struct perf_event_attr *attr, const struct callstack_source *source)
 {
@@ -89,7 +107,9 @@ void callstack_build(struct callstack *stack, const struct record *record,
 	stack->truncated = false;
 	add_chain(stack, chain.kernel, source->limit);
 	stack->kernel_count = stack->count;
-	if (attr->sample_type & PERF_SAMPLE_STACK_USER && record->sample.regs.len) {
+	if (source->calls) {
+		add_calls(stack, record, chain.user, source);
+	} else if (attr->sample_type & PERF_SAMPLE_STACK_USER && record->sample.regs.len) {
 		add_unwound(stack, record, attr, chain.user, source);
 	} else {
 		add_chain(stack, chain.user, source->limit);

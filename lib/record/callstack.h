@@ -1,12 +1,12 @@
 /* A sample's call stack: the kernel's chain, joined to the user's chain or unwound frames. */
 #pragma once
 #include "base/buf.h"
-#include "record/record.h"
+#include "record/branches.h"
 #include "stream/format.h"
 #include "unwind/unwind.h"
 
 struct callstack {
-	uint64_t frames[STREAM_MAX_FRAMES]; /* look-up addresses, innermost first */
+	uint64_t *frames; /* look-up addresses, innermost first */
 	size_t count;
 	size_t kernel_count; /* the first so many are the kernel's */
 	bool truncated;
@@ -17,7 +17,10 @@ struct callstack_source {
 	size_t limit;
 	unwind_locate_fn *locate;
 	void *context;
+	const struct open_calls *calls; /* in place of the user's chain, unless NULL */
 };
+
+/* stack->frames must have room for the limit. */
 
 void callstack_build(struct callstack *stack, const struct record *record,
 		     const struct perf_event_attr *attr, const struct callstack_source *source);

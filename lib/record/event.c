@@ -1,4 +1,5 @@
 /* The lines of a samples stream that are about an event. */
+#include "base/num.h"
 #include "record/transcript.h"
 #include "stream/escape.h"
 #include "stream/meta.h"
@@ -24,6 +25,43 @@ void transcript_event_open(struct transcript_event *event, const char *name, con
 	if (attr->sample_period)
 		meta_add_u64(out, attr->freq ? "freq" : "period", attr->sample_period);
 	meta_end(out);
+}
+
+static bool prints_symbols(struct str format)
+{
+	static const char *const conversions[] = { "%ps", "%pS", "%pf", "%pF", "%pB" };
+
+	for (size_t i = 0; format.len && i < COUNT_OF(conversions); i++)
+		if (memmem(format.ptr, format.len, conversions[i], strlen(conversions[i])))
+			return true;
+	return false;
+}
+
+void transcript_write_format(struct buf *out, struct transcript_event *event, struct str system,
+			     unsigned long_size, struct str format)
+{
+	event->prints_symbols = prints_symbols(format);
+	begin_line(out, "format", "event", event);
+	meta_add_text(out, "system", system);
+	meta_add_u64(out, "long_size", long_size);
+	meta_add_text(out, "text", format);
+	meta_end(out);
+}
+
+void transcript_write_strings(struct buf *out, struct str printk_formats)
+{
+	for (struct str line; str_split(&printk_formats, '\n', &line);) {
+		uint64_t address;
+
+		if (!num_parse_hex(str_word(&line), &address) || !address ||
+		    !str_skip(&line, " : \"") || !str_ends(line, "\""))
+			continue;
+		line.len--;
+		meta_begin(out, "string");
+		meta_add_hex(out, "address", address);
+		meta_add_text(out, "text", line);
+		meta_end(out);
+	}
 }
 
 void transcript_write_lost(struct buf *out, const struct transcript_event *event, uint64_t count,

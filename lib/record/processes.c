@@ -36,6 +36,7 @@ static void free_process(struct process *process)
 static void free_thread(struct thread *thread)
 {
 	buf_free(&thread->label);
+	array_free(&thread->calls);
 	free(thread);
 }
 

@@ -4,6 +4,7 @@
 #include "base/buf.h"
 #include "base/idmap.h"
 #include "base/ranges.h"
+#include "record/branches.h"
 
 struct process {
 	int32_t pid, parent_pid;
@@ -19,6 +20,10 @@ struct thread {
 	size_t comm_at; /* in label; 0 while the thread has no name of its own */
 	bool exited;
 	uint64_t seen_ns; /* when it last exited, or was sampled */
+	struct {
+		uint64_t device, inode; /* 0 if not known */
+	} cgroup_namespace;
+	struct open_calls calls; /* at its last sample, where the hardware tells them */
 };
 
 /* Told when a process is about to lose its mappings for good. */

@@ -3,7 +3,10 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "base/cursor.h"
 #include "record/callstack.h"
+#include "record/cgroups.h"
+#include "record/extras.h"
 #include "record/files.h"
 #include "record/jit.h"
 #include "record/kernel.h"
@@ -11,6 +14,8 @@
 #include "stream/meta.h"
 
 #define FILE_CHECK_NS (25 * NS_PER_MS)
+
+enum { USUAL_BRANCH_DEPTH = 32 };
 
 struct transcript {
 	struct transcript_setup setup;
@@ -21,7 +26,9 @@ struct transcript {
 	const char *jit_advice; /* the last that was written */
 	uint64_t last_time_ns, batch, files_checked_ns;
 	struct process *sampled;
+	struct cgroups cgroups;
 	struct callstack stack;
+	uint64_t frames[STREAM_MAX_FRAMES];
 };
 
 static void write_process_line(struct buf *out, const char *name, int32_t pid, int32_t parent_pid)
@@ -85,6 +92,7 @@ static void write_columns(const struct transcript *transcript)
 		columns_add(&columns, always[i].name, always[i].type);
 	if (transcript->setup.stacks)
 		columns_add(&columns, "stack", COLUMN_TEXT);
+	extras_add_columns(&columns, transcript->setup.columns);
 	columns_write(&columns, transcript->out);
 }
 
@@ -94,6 +102,7 @@ struct transcript *transcript_open(const struct transcript_setup *setup, struct 
 
 	transcript->setup = *setup;
 	transcript->out = out;
+	transcript->stack.frames = transcript->frames;
 	transcript->processes = (struct processes){ end_process, transcript };
 	transcript->files = (struct files){ &transcript->setup, &transcript->processes, out };
 	transcript->kernel = (struct kernel_names){ &transcript->setup, out };
@@ -142,10 +151,36 @@ static bool locate(void *context, uint64_t address, struct unwind_mapping *mappi
 	return map;
 }
 
-static void write_names(struct transcript *transcript, const struct record *record, unsigned mode)
+static void hit_branches(struct transcript *transcript, const struct record *record)
 {
-	const struct callstack *stack = &transcript->stack;
+	for (size_t i = 0; i < branches_count(&record->sample); i++) {
+		struct perf_branch_entry entry = branches_at(&record->sample, i);
+		uint64_t ends[] = { entry.from, entry.to };
 
+		for (size_t end = 0; end < COUNT_OF(ends); end++) {
+			if (branches_in_kernel(ends[end]))
+				kernel_names_hit(&transcript->kernel, ends[end], transcript->batch);
+			else
+				hit_user(transcript, &ends[end], 1, record->time_ns);
+		}
+	}
+}
+
+/* Fields are aligned, and naming a word that only looks like the kernel's code does no harm. */
+static void hit_payload(struct transcript *transcript, struct str payload)
+{
+	for (struct cursor at = cursor_over(payload); at.left;) {
+		uint64_t word = cursor_u64(&at);
+
+		if (word >> 48 == UINT16_MAX)
+			kernel_names_hit(&transcript->kernel, word, transcript->batch);
+	}
+}
+
+static void write_names(struct transcript *transcript, const struct record *record,
+			const struct transcript_event *event, const struct callstack *stack,
+			unsigned mode)
+{
 	if (mode == PERF_RECORD_MISC_KERNEL)
 		kernel_names_hit(&transcript->kernel, record->sample.ip, transcript->batch);
 	else if (mode == PERF_RECORD_MISC_USER)
@@ -156,13 +191,17 @@ static void write_names(struct transcript *transcript, const struct record *reco
 		kernel_names_hit(&transcript->kernel, stack->frames[i], transcript->batch);
 	hit_user(transcript, stack->frames + stack->kernel_count,
 		 stack->count - stack->kernel_count, record->time_ns);
+	if (transcript->setup.columns & TRANSCRIPT_BRANCHES)
+		hit_branches(transcript, record);
+	if (event->prints_symbols)
+		hit_payload(transcript, record->sample.raw);
 }
 
-static void write_sample(struct transcript *transcript, const struct record *record,
-			 const struct thread *thread, const struct transcript_event *event,
-			 unsigned mode)
+static void write_usual_fields(struct transcript *transcript, const struct record *record,
+			       const struct thread *thread, const struct transcript_event *event,
+			       unsigned mode)
 {
-	static const char mode_fields[PERF_RECORD_MISC_CPUMODE_MASK + 1][5] = {
+	static const char mode_fields[PERF_RECORD_MISC_CPUMODE_MASK + 1][3] = {
 		[PERF_RECORD_MISC_KERNEL] = "k",      [PERF_RECORD_MISC_USER] = "u",
 		[PERF_RECORD_MISC_HYPERVISOR] = "h",  [PERF_RECORD_MISC_GUEST_KERNEL] = "gk",
 		[PERF_RECORD_MISC_GUEST_USER] = "gu",
@@ -184,31 +223,79 @@ static void write_sample(struct transcript *transcript, const struct record *rec
 		buf_add_char(out, *letter);
 	buf_add_char(out, '\t');
 	buf_add_hex(out, record->sample.ip);
-	if (transcript->setup.stacks) {
-		buf_add_char(out, '\t');
-		callstack_write(&transcript->stack, out);
+}
+
+static void write_extras(struct transcript *transcript, const struct record *record,
+			 const struct thread *thread, const struct transcript_event *event,
+			 const char *state)
+{
+	struct extra_values values = { &record->sample,
+				       transcript_columns_for(event->attr) | TRANSCRIPT_CGROUP_ID |
+					       TRANSCRIPT_STATE,
+				       thread, .state = state };
+
+	if (values.present & TRANSCRIPT_CGROUP && record->sample.cgroup)
+		values.cgroup = cgroups_path(&transcript->cgroups, record->sample.cgroup,
+					     transcript->setup.source == TRANSCRIPT_LIVE);
+	extras_write(transcript->out, transcript->setup.columns, &values);
+}
+
+const struct callstack *transcript_unwind(struct transcript *transcript,
+					  const struct record *record,
+					  const struct perf_event_attr *attr)
+{
+	const struct transcript_setup *setup = &transcript->setup;
+	struct callstack_source source = { setup->arch, setup->max_frames, locate, transcript };
+
+	if (!setup->stacks)
+		return &transcript->stack;
+	struct thread *thread = processes_thread(&transcript->processes, record->pid, record->tid);
+
+	transcript->sampled = thread->process;
+	if (branches_are_calls(attr)) {
+		branches_take_calls(&thread->calls, &record->sample,
+				    setup->branch_depth ?: USUAL_BRANCH_DEPTH, setup->stitch_lbr);
+		source.calls = &thread->calls;
 	}
-	buf_add_char(out, '\n');
+	callstack_build(&transcript->stack, record, attr, &source);
+	return &transcript->stack;
+}
+
+void transcript_write_sample(struct transcript *transcript, const struct record *record,
+			     const struct transcript_event *event, const struct callstack *stack,
+			     const char *state)
+{
+	struct thread *thread = processes_thread(&transcript->processes, record->pid, record->tid);
+	unsigned mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+
+	/* A sample can be stamped microseconds before it shows in its ring, and be overtaken. */
+	thread->seen_ns = transcript->last_time_ns = MAX(transcript->last_time_ns, record->time_ns);
+	transcript->sampled = thread->process;
+	write_names(transcript, record, event, stack, mode);
+	write_usual_fields(transcript, record, thread, event, mode);
+	if (transcript->setup.stacks) {
+		buf_add_char(transcript->out, '\t');
+		callstack_write(stack, transcript->out);
+	}
+	if (transcript->setup.columns)
+		write_extras(transcript, record, thread, event, state);
+	buf_add_char(transcript->out, '\n');
+	if (transcript->processes.exited.count)
+		processes_bury(&transcript->processes, record->time_ns);
 }
 
 void transcript_sample(struct transcript *transcript, const struct record *record,
 		       const struct transcript_event *event)
 {
-	struct thread *thread = processes_thread(&transcript->processes, record->pid, record->tid);
-	unsigned mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+	transcript_write_sample(transcript, record, event,
+				transcript_unwind(transcript, record, event->attr), NULL);
+}
 
-	/* One sample can interrupt the writing of another, and so overtake it by microseconds. */
-	thread->seen_ns = transcript->last_time_ns = MAX(transcript->last_time_ns, record->time_ns);
-	transcript->sampled = thread->process;
-	if (transcript->setup.stacks)
-		callstack_build(&transcript->stack, record, event->attr,
-				&(struct callstack_source){ transcript->setup.arch,
-							    transcript->setup.max_frames, locate,
-							    transcript });
-	write_names(transcript, record, mode);
-	write_sample(transcript, record, thread, event, mode);
-	if (transcript->processes.exited.count)
-		processes_bury(&transcript->processes, record->time_ns);
+bool transcript_has_exited(const struct transcript *transcript, int32_t tid)
+{
+	const struct thread *thread = idmap_get(&transcript->processes.by_tid, (uint32_t)tid);
+
+	return thread && thread->exited;
 }
 
 static void write_mmap(struct buf *out, const struct record *record, const struct mapped_file *file,
@@ -219,10 +306,12 @@ static void write_mmap(struct buf *out, const struct record *record, const struc
 	meta_add_hex(out, "start", record->mmap.start);
 	meta_add_hex(out, "size", record->mmap.size);
 	meta_add_hex(out, "offset", file ? record->mmap.offset : 0);
+	if (!record->mmap.executable)
+		meta_add_u64(out, "data", 1);
 	if (file)
 		meta_add_text(out, file->has_build_id ? "build_id" : "stamp",
 			      str_of(file->identity));
-	meta_add_text(out, "path", file ? path : STR("//anon"));
+	meta_add_text(out, "path", file || str_starts(path, "[") ? path : STR("//anon"));
 	meta_end(out);
 }
 
@@ -239,15 +328,19 @@ static void take_mmap(struct transcript *transcript, const struct record *record
 		name.len -= strlen(" (deleted)");
 	AUTO_FREE char *path = str_dup(name);
 
-	if (jit_is_dump(name)) {
+	if (map->executable && jit_is_dump(name)) {
 		jit_use_dump(jit_of(transcript, process, record->time_ns), path);
 		return;
 	}
 	struct mapped_file *file = files_map(&transcript->files, record, path);
 
+	write_mmap(transcript->out, record, file, name);
+	if (!map->executable) {
+		ranges_remove(&process->maps, map->start, map->start + map->size);
+		return;
+	}
 	ranges_insert(&process->maps,
 		      (struct range){ map->start, map->start + map->size, map->offset, file });
-	write_mmap(transcript->out, record, file, name);
 	/* Now, while the process can still be asked where it keeps its map. */
 	if (!file)
 		jit_of(transcript, process, record->time_ns);
@@ -283,11 +376,19 @@ static void take_fork(struct transcript *transcript, const struct record *record
 	write_process_line(transcript->out, "fork", record->pid, parent ? parent->pid : 0);
 }
 
+static void take_namespaces(struct transcript *transcript, const struct record *record)
+{
+	struct thread *thread = processes_thread(&transcript->processes, record->pid, record->tid);
+
+	thread->cgroup_namespace.device = record->cgroup_namespace.device;
+	thread->cgroup_namespace.inode = record->cgroup_namespace.inode;
+}
+
 void transcript_sideband(struct transcript *transcript, const struct record *record)
 {
 	switch (record->type) {
 	case PERF_RECORD_MMAP:
-		if (record->mmap.executable)
+		if (record->mmap.executable || transcript->setup.columns & TRANSCRIPT_ADDR)
 			take_mmap(transcript, record);
 		break;
 	case PERF_RECORD_COMM:
@@ -302,6 +403,12 @@ void transcript_sideband(struct transcript *transcript, const struct record *rec
 		break;
 	case PERF_RECORD_KSYMBOL:
 		kernel_names_add(&transcript->kernel, record);
+		break;
+	case PERF_RECORD_CGROUP:
+		cgroups_add(&transcript->cgroups, record->cgroup.id, record->cgroup.path);
+		break;
+	case PERF_RECORD_NAMESPACES:
+		take_namespaces(transcript, record);
 		break;
 	default:
 		break;
@@ -327,5 +434,6 @@ void transcript_close(struct transcript *transcript)
 	files_free(&transcript->files);
 	processes_free(&transcript->processes);
 	kernel_names_free(&transcript->kernel);
+	cgroups_free(&transcript->cgroups);
 	free(transcript);
 }
