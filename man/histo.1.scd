@@ -185,7 +185,8 @@ names are put in lower case, with *\_* for spaces. A byte-order mark, empty rows
 around a cell that is not quoted, and repeats of the header are ignored. The *'* that *fmt -x* puts
 before a cell that starts with one of *= + - @ '* is removed.
 
-Decimal commas, thousands separators, a title above the header and UTF-16 are refused with a message.
+Decimal commas, thousands separators, a title above the header, a row of totals and UTF-16 are refused
+with a message. So is a weight such as *1.200* in a file with semicolons, unless *--separator* is given.
 
 With the columns *samples* and *period*, the rows are taken for those of a histogram, so that the
 output of *fmt -x,* can be read back. CSV has no totals: rows that a limit hid are gone for good.

@@ -134,7 +134,7 @@ static void add_value(struct sheet *sheet, struct sheet_column *column, struct s
 
 static bool misfit(const struct sheet *sheet, struct err *err)
 {
-	if (!sheet->row_count)
+	if (!sheet->row_count || (sheet->header.count == 1 && sheet->cell_ends.count > 2))
 		return fail(err, EINVAL,
 			    "%s; if line %" PRIu64 " is a title above the header, remove it",
 			    err->text, sheet->header_line);

@@ -232,6 +232,7 @@ bool intake_columns(struct intake *intake, enum stream_kind kind, const struct c
 	const struct hist_spec *spec = intake->hist->spec;
 
 	section->columns = columns;
+	section->period_before = intake->all.period;
 	section->is_samples = kind == STREAM_SAMPLES;
 	section->is_summed = intake_is_summed(kind, columns);
 	section->is_histogram = kind == STREAM_HISTOGRAM && section->is_summed;

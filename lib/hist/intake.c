@@ -24,10 +24,12 @@ static bool bad_value(const struct intake *intake, const struct fields *fields, 
 	struct str value = fields_get(fields, column);
 	const char *why = "";
 
-	if (column == intake->section.at.weight && str_starts(value, "-"))
+	if (column == intake->section.at.weight && value.len > 1 && value.ptr[0] == '-')
 		why = ": a weight cannot be negative";
 	else if (memchr(value.ptr, ',', value.len))
 		why = ": a decimal comma cannot be told from a thousands separator; write numbers as 1234.5";
+	else if (value.len && value.ptr[0] >= '0' && value.ptr[0] <= '9')
+		why = ": write numbers as 1234.5, with no unit and nothing between the thousands";
 	return fail(err, EINVAL, "\"%.*s\" is not a valid %s%s", (int)MIN(value.len, 80), value.ptr,
 		    intake->section.columns->items[column].name, why);
 }
@@ -181,7 +183,7 @@ static bool read_tally(struct intake *intake, const struct record *record, struc
 	if (!read_weight(intake, fields, &period, err))
 		return false;
 	if (section->is_summed &&
-	    !num_parse_u64(fields_get(fields, section->at.samples), &tally->samples))
+	    !weight_parse_count(fields_get(fields, section->at.samples), &tally->samples))
 		return bad_value(intake, fields, section->at.samples, err);
 	if (section->has_split && !check_shares(intake, fields, err))
 		return false;

@@ -39,6 +39,7 @@ struct intake_section {
 	ARRAY(struct intake_piece) pieces;
 	ARRAY(int) filter_columns; /* one for each set of the filter */
 	uint64_t samples;
+	weight_t period_before; /* of all earlier sections */
 
 	struct buf host;
 	size_t hosts;

@@ -64,6 +64,16 @@ bool weight_is_int(weight_t weight)
 	return whole <= INT64_MAX && whole * WEIGHT_ONE == weight;
 }
 
+bool weight_parse_count(struct str text, uint64_t *out)
+{
+	weight_t weight;
+
+	if (!weight_parse(text, &weight) || !weight_is_int(weight))
+		return false;
+	*out = (uint64_t)whole_part(weight);
+	return true;
+}
+
 static void add_digits(struct buf *out, uint64_t value, size_t count)
 {
 	char *digits = buf_reserve(out, count);

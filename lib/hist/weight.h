@@ -34,6 +34,9 @@ static inline bool weight_parse(struct str text, weight_t *out)
 	return true;
 }
 
+/* A whole number, which a spreadsheet may have written as 12.0. */
+bool weight_parse_count(struct str text, uint64_t *out);
+
 static inline double weight_as_real(weight_t weight)
 {
 	return (weight >> 63 ? (double)weight : (double)(int64_t)weight) / WEIGHT_ONE;

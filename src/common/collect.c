@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "common/stage.h"
-#include "hist/intake.h"
+#include "hist/suspect.h"
 
 static void take_item(struct intake *intake, const struct input *input, enum item item)
 {
@@ -17,6 +17,15 @@ static void take_item(struct intake *intake, const struct input *input, enum ite
 		input_fail(input, "%s", err.text);
 }
 
+static bool check_sheet_row(const struct records *records, const struct intake *intake,
+			    struct err *err)
+{
+	/* Spreadsheets separate with semicolons where numbers are written 1.234,5. */
+	bool points_are_decimal = records->sheet.separator != ';' || records->separator;
+
+	return suspect_check(intake, &records->input.reader.fields, points_are_decimal, err);
+}
+
 /* False at the end of the input. */
 static bool read_section(struct records *records, struct intake *intake,
 			 collect_columns_fn *on_columns, void *context)
@@ -27,7 +36,9 @@ static bool read_section(struct records *records, struct intake *intake,
 
 	for (enum item item; (item = records_next(records)) != ITEM_EOF;) {
 		if (item == ITEM_RECORD) {
-			if (!intake_record(intake, &input->reader.fields, &err))
+			if ((records->file == RECORDS_SHEET &&
+			     !check_sheet_row(records, intake, &err)) ||
+			    !intake_record(intake, &input->reader.fields, &err))
 				input_fail(input, "%s", err.text);
 			continue;
 		}
