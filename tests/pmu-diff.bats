@@ -104,7 +104,7 @@ flagged() {
 		weights "a f $((count * 105))" >>slower
 		weights "a f $((count * 105 + (count - 10000) * 20000))" >>erratic
 	done
-	run -3 pmu-diff --fail-above 1 steady slower
+	run -3 --separate-stderr pmu-diff --fail-above 1 steady slower
 	contains "$(metadata diff <<<"$output")" "base_runs=5 new_runs=5"
 	same "$(rows base_weight new_weight <<<"$output")" "10000000 10500000"
 	run -0 pmu-diff --fail-above 1 steady erratic
@@ -121,15 +121,15 @@ flagged() {
 @test "each NEW is compared with the baseline" {
 	weights 'a f 1000' >base
 	weights 'a f 2000' >twice
-	run -3 pmu-diff --fail-above 5 base base twice
+	run -3 --separate-stderr pmu-diff --fail-above 5 base base twice
 	same "$(rows input ratio <<<"$output")" "base 1,twice 2"
 }
 
 @test "counts are compared by their measured spread" {
 	counts 10 'instructions|1000000|ok|0.10' 'misses|5000|ok|8.00' 'migrations|0|ok|0' 'cycles||not-supported|' >base
 	counts 10 'instructions|1040000|ok|0.10' 'misses|5600|ok|8.00' 'migrations|1|ok|40' 'cycles||not-supported|' >new
-	run -3 pmu-diff --fail-above 3 base new
-	same "$(grep -v ^pmu-diff <<<"$output" | rows event baseline new change verdict)" \
+	run -3 --separate-stderr pmu-diff --fail-above 3 base new
+	same "$(rows event baseline new change verdict <<<"$output")" \
 		"instructions 1000000 1040000 4 grew,misses 5000 5600 12 ,migrations 0 1  "
 	run -0 pmu-diff --fail-above 5 base new
 	run -2 pmu-diff base <(weights 'a f 1')
@@ -154,8 +154,8 @@ flagged() {
 	run -0 pmu-diff --fail-above 0 base <(record 5)
 	run -3 --separate-stderr pmu-diff --fail-above 10 -E 3 base <(record 10)
 	same "$(rows sym ratio verdict <<<"$output")" "touch_300 2 grew,touch_200 2 grew,touch_100 2 grew"
-	pmu-count -r 3 -e page-faults:u -- ./faults 5 >base
-	run -3 pmu-diff --fail-above 10 base <(pmu-count -r 3 -e page-faults:u -- ./faults 10)
+	pmu-count --records -r 3 -e page-faults:u -- ./faults 5 >base
+	run -3 pmu-diff --fail-above 10 base <(pmu-count --records -r 3 -e page-faults:u -- ./faults 10)
 	contains "$(metadata diff <<<"$output")" "base_runs=3"
 }
 

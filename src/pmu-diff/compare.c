@@ -75,7 +75,7 @@ static int compare_changes(const void *left, const void *right)
 	const struct change *a = left, *b = right;
 
 	return COMPARE(fabs(change_size(b)), fabs(change_size(a))) ?:
-		       COMPARE(b->weights[NEW], a->weights[NEW]) ?:
+		       COMPARE(change_size(b), change_size(a)) ?: COMPARE(b->weights[NEW], a->weights[NEW]) ?:
 								   str_compare(a->text, b->text);
 }
 

@@ -22,7 +22,8 @@ TEST(limits_agree_with_the_tables)
 
 TEST(two_counts_vary_by_the_root_of_their_sum)
 {
-	struct noise_side a = { { 4000, 4000. * 4000 }, 1, 10 }, b = { { 5000, 5000. * 5000 }, 1, 10 };
+	struct noise_side a = { { 4000, 4000. * 4000 }, 1, 10 },
+			  b = { { 5000, 5000. * 5000 }, 1, 10 };
 
 	assert_true(fabs(noise_limit(&a, &b, 0, 0.05) - 1.959964 * 10 * sqrt(400 + 500)) < 0.01);
 }
