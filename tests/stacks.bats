@@ -134,6 +134,7 @@ repeated() { printf " $1%.0s" $(seq "$2"); }
 }
 
 @test "assembly with neither CFI nor a frame pointer is cut, not given the wrong caller" {
+	[[ $(uname -m) == x86_64 ]] || skip "the link register has the caller"
 	gives calls_bare "[truncated] bare"
 }
 

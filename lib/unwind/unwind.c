@@ -4,23 +4,9 @@
 
 #include "base/cursor.h"
 #include "base/mem.h"
-#include "unwind/rule.h"
+#include "unwind/chain.h"
 
 enum { GO_FRAME_LIMIT = 1 << 20 };
-
-struct walk {
-	const struct unwind_sample *sample;
-	struct machine machine;
-	struct stack_copy stack;
-	struct registers registers; /* of the frame at hand */
-	uint64_t sampled_fp;
-	bool interrupted; /* the frame at hand did not stop at a call */
-	struct unwind_mapping mapping, previous_mapping;
-	unwind_locate_fn *locate;
-	void *context;
-	uint64_t *frames;
-	size_t count, limit;
-};
 
 /* The kernel's numbers for x86-64 registers, to DWARF's. On arm64 they are the same. */
 enum { NOT_NEEDED = REGISTER_LIMIT };
@@ -49,61 +35,6 @@ static void load_registers(const struct unwind_sample *sample, struct registers 
 	}
 }
 
-static inline bool covers(const struct unwind_mapping *mapping, uint64_t address)
-{
-	return address - mapping->start < mapping->end - mapping->start;
-}
-
-/* Makes the address's mapping the current one. Stacks go to and fro between two files. */
-static inline bool enter(struct walk *walk, uint64_t address)
-{
-	if (covers(&walk->mapping, address))
-		return true;
-	struct unwind_mapping found = walk->previous_mapping;
-
-	if (!covers(&found, address) && !walk->locate(walk->context, address, &found))
-		return false;
-	walk->previous_mapping = walk->mapping;
-	walk->mapping = found;
-	return true;
-}
-
-/* For an address in the current mapping. */
-static inline const struct rule *rule_at(const struct walk *walk, uint64_t address)
-{
-	static const struct rule none = { RULE_NONE };
-	const struct unwind_mapping *mapping = &walk->mapping;
-
-	if (!mapping->cfi)
-		return &none;
-	return cfi_rule(mapping->cfi, walk->sample->arch,
-			address - mapping->start + mapping->offset);
-}
-
-/* Pointer authentication signs a return address in the bits that addresses do not use, and the
- * sample does not say how many those are. */
-static bool enter_signed(struct walk *walk, uint64_t *address)
-{
-	static const uint8_t widths[] = { 52, 48, 47, 42, 39 };
-
-	for (size_t i = 0; walk->sample->arch == UNWIND_ARM64 && i < COUNT_OF(widths); i++) {
-		uint64_t bare = *address & ((UINT64_C(1) << widths[i]) - 1);
-
-		if (bare != *address && enter(walk, *address = bare))
-			return true;
-	}
-	return false;
-}
-
-/* What points to no code is no frame. */
-static inline bool add_frame(struct walk *walk, uint64_t address)
-{
-	if (walk->count == walk->limit || !(enter(walk, address) || enter_signed(walk, &address)))
-		return false;
-	walk->frames[walk->count++] = address;
-	return true;
-}
-
 /* In an epilogue, CFI still places popped registers on the stack, below its pointer. */
 static inline void restore(struct walk *walk, unsigned number, uint64_t cfa, int32_t offset,
 			   uint64_t sp)
@@ -118,31 +49,6 @@ static inline void restore(struct walk *walk, unsigned number, uint64_t cfa, int
 		walk->registers.known &= ~REGISTER_BIT(number);
 }
 
-/* Whether the frame pointer holds the address of the caller's, which the return address follows. */
-static bool has_frame_record(const struct walk *walk, const struct rule *rule)
-{
-	if (rule->kind != RULE_SIMPLE || rule->fp == RULE_UNCHANGED ||
-	    rule->return_address != (int64_t)rule->fp + 8)
-		return false;
-	if (rule->cfa_register == walk->machine.fp)
-		return rule->cfa_offset == -rule->fp;
-	/* gcc for arm64 describes frames by sp even when they have a record. */
-	return walk->sample->arch == UNWIND_ARM64 && rule->cfa_register == ARM64_SP;
-}
-
-static inline bool find_cfa(const struct walk *walk, const struct rule *rule, uint64_t *cfa)
-{
-	if (registers_get(&walk->registers, rule->cfa_register, cfa)) {
-		*cfa += rule->cfa_offset;
-		return true;
-	}
-	if (!has_frame_record(walk, rule) ||
-	    !registers_get(&walk->registers, walk->machine.fp, cfa))
-		return false;
-	*cfa -= rule->fp;
-	return true;
-}
-
 /* Each step gives the caller's registers, or fails and leaves them as they were. */
 static inline bool step_simple(struct walk *walk, const struct rule *rule)
 {
@@ -151,7 +57,7 @@ static inline bool step_simple(struct walk *walk, const struct rule *rule)
 	/* Where sp is not known, its value is still a floor for it. */
 	uint64_t sp = registers->values[machine->sp], cfa, pc;
 
-	if (!find_cfa(walk, rule, &cfa) || cfa < sp + !walk->interrupted)
+	if (!walk_find_cfa(walk, rule, &cfa) || cfa < sp + !walk->interrupted)
 		return false;
 	if (rule->return_address == RULE_UNCHANGED ||
 	    (walk->sample->arch == UNWIND_ARM64 && cfa + rule->return_address < sp)) {
@@ -208,9 +114,9 @@ static bool go_caller_owns(struct walk *walk, uint64_t sp, uint64_t fp)
 {
 	uint64_t pc;
 
-	if (!stack_copy_read(&walk->stack, sp, &pc) || !enter(walk, pc - 1))
+	if (!stack_copy_read(&walk->stack, sp, &pc) || !walk_enter(walk, pc - 1))
 		return false;
-	const struct rule *caller = rule_at(walk, pc - 1);
+	const struct rule *caller = walk_rule_at(walk, pc - 1);
 
 	return caller->kind == RULE_GO && fp == sp + caller->cfa_offset - 8;
 }
@@ -233,27 +139,40 @@ static bool step_go(struct walk *walk, struct rule rule)
 
 static bool returns_into_cfi(struct walk *walk, uint64_t address)
 {
-	return enter(walk, address - 1) && rule_at(walk, address - 1)->kind == RULE_SIMPLE;
+	return walk_enter(walk, address - 1) &&
+	       walk_rule_at(walk, address - 1)->kind == RULE_SIMPLE;
 }
 
 /* Assembly with no CFI seldom sets a frame pointer. It shows: the caller is still where the call
- * left it, and following the frame pointer would leave that caller out. */
+ * left it, and following the frame pointer would leave that caller out. On x86-64 that is only a
+ * suspicion, since the word may be a stale one. */
 static bool looks_frameless(struct walk *walk)
 {
-	const struct registers *registers = &walk->registers;
-	uint64_t fp = 0, sp = registers->values[walk->machine.sp], caller, recorded;
+	uint64_t fp = 0, sp = walk->registers.values[X86_RSP], caller;
 
-	if (!walk->interrupted || !walk->mapping.cfi)
-		return false;
-	registers_get(registers, walk->machine.fp, &fp);
-	if (walk->sample->arch == UNWIND_ARM64)
-		return registers_get(registers, ARM64_LR, &caller) &&
-		       !(stack_copy_read(&walk->stack, fp + 8, &recorded) && recorded == caller) &&
-		       returns_into_cfi(walk, caller);
+	registers_get(&walk->registers, X86_RBP, &fp);
 	for (uint64_t slot = sp; slot < sp + 16 && slot != fp; slot += 8)
 		if (stack_copy_read(&walk->stack, slot, &caller) && returns_into_cfi(walk, caller))
 			return true;
 	return false;
+}
+
+/* On arm64 it is certain: after a call of its own, the link register would point into itself. */
+static bool step_link_register(struct walk *walk)
+{
+	struct registers *registers = &walk->registers;
+	uint64_t fp, caller, recorded;
+
+	if (!registers_get(registers, ARM64_FP, &fp) ||
+	    !registers_get(registers, ARM64_LR, &caller) ||
+	    (stack_copy_read(&walk->stack, fp + 8, &recorded) &&
+	     (uint32_t)recorded == (uint32_t)caller) ||
+	    !(walk_enter(walk, caller) || walk_enter_signed(walk, &caller)) ||
+	    !returns_into_cfi(walk, caller))
+		return false;
+	registers->known = REGISTER_BIT(ARM64_FP);
+	registers_set(registers, ARM64_PC, caller);
+	return true;
 }
 
 /* A process, like a goroutine, starts with no frame pointer. */
@@ -268,64 +187,6 @@ static bool is_outermost(const struct walk *walk, const struct rule *rule)
 	return !fp && (rule->kind == RULE_ENTRY_POINT || (known && !walk->interrupted));
 }
 
-static uint64_t chain_entry(const struct walk *walk, size_t index)
-{
-	uint64_t entry;
-
-	memcpy(&entry, walk->sample->chain.ptr + 8 * index, sizeof entry);
-	return entry;
-}
-
-/* The kernel followed frame pointers from the sampled one, whatever the code kept in them. Walking
- * the copy in the same way finds which of its entries was read from the record at fp; 0 if none. */
-static size_t find_in_chain(const struct walk *walk, uint64_t fp)
-{
-	size_t length = walk->sample->chain.len / 8;
-	uint64_t at = walk->sampled_fp, pc;
-
-	for (size_t index = 1; index < length; index++) {
-		if (at == fp)
-			return index;
-		if (!stack_copy_read(&walk->stack, at + 8, &pc) ||
-		    (pc ^ chain_entry(walk, index)) << 32 ||
-		    !stack_copy_read(&walk->stack, at, &at))
-			break;
-	}
-	return 0;
-}
-
-static bool chain_holds_caller(const struct walk *walk, const struct rule *rule)
-{
-	if (rule->kind == RULE_GO)
-		return rule->cfa_offset > 8 && !(walk->interrupted && walk->count == 1);
-	return rule->kind == RULE_NONE || has_frame_record(walk, rule);
-}
-
-/* Goes on from a frame that the copy does not hold, for as long as each has a frame record. */
-static bool follow_chain(struct walk *walk, const struct rule *rule)
-{
-	uint64_t fp, cfa, unused;
-
-	if (!chain_holds_caller(walk, rule) ||
-	    !registers_get(&walk->registers, walk->machine.fp, &fp) || fp % 8 ||
-	    stack_copy_read(&walk->stack, fp + 8, &unused) ||
-	    (rule->kind != RULE_GO && fp < walk->registers.values[walk->machine.sp]) ||
-	    (rule->kind == RULE_SIMPLE && find_cfa(walk, rule, &cfa) && cfa + rule->fp != fp))
-		return false;
-	size_t index = find_in_chain(walk, fp);
-
-	/* For a uprobe on a function's entry, the kernel adds the caller that it would miss. */
-	if (!index ||
-	    (index == 1 && walk->count > 1 && chain_entry(walk, 1) - 1 == walk->frames[1]))
-		return false;
-	while (chain_holds_caller(walk, rule) && index < walk->sample->chain.len / 8 &&
-	       add_frame(walk, chain_entry(walk, index++) - 1))
-		rule = rule_at(walk, walk->frames[walk->count - 1]);
-	/* A goroutine's entry has no frame, and the kernel found no record beyond it. */
-	return rule->kind == RULE_OUTERMOST || (rule->kind == RULE_GO && rule->cfa_offset == 8 &&
-						index == walk->sample->chain.len / 8);
-}
-
 /* glibc ends the CFI of clone just before its system call, since the child has another stack. */
 static const struct rule *rule_after_clone(struct walk *walk, const struct rule *none)
 {
@@ -336,9 +197,9 @@ static const struct rule *rule_after_clone(struct walk *walk, const struct rule 
 	if (walk->sample->arch != UNWIND_X86_64 ||
 	    !registers_get(&walk->registers, X86_RCX, &after_call) || pc - after_call > 8 ||
 	    !registers_get(&walk->registers, X86_RAX, &result) ||
-	    !covers(&walk->mapping, after_call - 3))
+	    !mapping_covers(&walk->mapping, after_call - 3))
 		return none;
-	const struct rule *before = rule_at(walk, after_call - 3);
+	const struct rule *before = walk_rule_at(walk, after_call - 3);
 
 	return before->kind != RULE_SIMPLE ? none : result ? before : &child;
 }
@@ -347,12 +208,12 @@ static const struct rule *rule_after_clone(struct walk *walk, const struct rule 
 static bool add_callers(struct walk *walk)
 {
 	static const struct rule none = { RULE_NONE };
-	const struct rule *rule = rule_at(walk, walk->frames[0]);
+	const struct rule *rule = walk_rule_at(walk, walk->frames[0]);
 	struct rule go;
 
 	if (rule->kind == RULE_NONE)
 		rule = rule_after_clone(walk, &none);
-	for (;; rule = rule_at(walk, walk->frames[walk->count - 1])) {
+	for (;; rule = walk_rule_at(walk, walk->frames[walk->count - 1])) {
 		bool stepped, signal_frame = false;
 
 		if (__builtin_expect(rule->kind == RULE_SIMPLE, 1)) {
@@ -370,24 +231,28 @@ static bool add_callers(struct walk *walk)
 			go = *rule; /* the step looks up another */
 			rule = &go;
 			stepped = step_go(walk, go);
-		} else if (looks_frameless(walk)) {
-			return false;
 		} else {
+			bool may_be_leaf = walk->interrupted && walk->mapping.cfi;
+			bool is_arm64 = walk->sample->arch == UNWIND_ARM64;
+
+			if (may_be_leaf && !is_arm64 && looks_frameless(walk))
+				return false;
 			rule = &none;
-			stepped = step_frame_pointer(walk);
+			stepped = (may_be_leaf && is_arm64 && step_link_register(walk)) ||
+				  step_frame_pointer(walk);
 		}
 		/* No call precedes the address to which a signal handler returns. */
 		if (signal_frame && !walk->interrupted)
 			walk->frames[walk->count - 1]++;
 		if (!stepped)
-			return follow_chain(walk, rule);
+			return chain_follow(walk, rule);
 		uint64_t pc = walk->registers.values[walk->machine.pc];
 
 		/* Runtimes that make their own stacks end them with a return address of 0. */
 		if (!pc)
 			return !signal_frame;
 		walk->interrupted = signal_frame;
-		if (!add_frame(walk, pc - !signal_frame))
+		if (!walk_add_frame(walk, pc - !signal_frame))
 			return false;
 	}
 }
@@ -409,13 +274,10 @@ struct unwind_result unwind_stack(const struct unwind_sample *sample, unwind_loc
 	load_registers(sample, &walk.registers);
 	if (!limit || !registers_get(&walk.registers, walk.machine.pc, &frames[walk.count++]))
 		return (struct unwind_result){ 0, true };
-	if (!enter(&walk, frames[0]))
+	if (!walk_enter(&walk, frames[0]))
 		return (struct unwind_result){ 1, true };
 	if (sample->abi != PERF_SAMPLE_REGS_ABI_64) {
-		/* All that we have of a 32-bit program is the kernel's walk. */
-		while (walk.count < sample->chain.len / 8 &&
-		       add_frame(&walk, chain_entry(&walk, walk.count) - 1))
-			;
+		chain_add_all(&walk); /* all that we have of a 32-bit program */
 		return (struct unwind_result){ walk.count, true };
 	}
 	registers_get(&walk.registers, walk.machine.fp, &walk.sampled_fp);
