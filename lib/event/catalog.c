@@ -17,13 +17,11 @@ struct walk {
 
 static void walk_generic(const struct walk *walk)
 {
-	SCOPED(names_free) struct names cores = { 0 };
 	SCOPED(buf_free) struct buf core_pmus = { 0 };
 	SCOPED(buf_free) struct buf name = { 0 };
 	SCOPED(buf_free) struct buf description = { 0 };
 
-	pmu_list_cores(walk->sysfs, &cores);
-	array_each(core, &cores)
+	array_each(core, pmu_cores(walk->sysfs))
 		buf_printf(&core_pmus, "%s%s", core_pmus.len ? "," : "", *core);
 	for (const struct generic_event *event = generic_events; event->name; event++) {
 		const char *pmu = event->kind == EVENT_HARDWARE ? buf_text(&core_pmus)

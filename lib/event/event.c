@@ -158,10 +158,15 @@ bool event_is(const struct event *event, uint32_t type, uint64_t config)
 	       (uint32_t)event->parts.items[0].attr.config == config;
 }
 
+bool event_can_narrow(const struct event *event)
+{
+	return !event->kernel_only && !event->modes_given && event->parts.count &&
+	       event->parts.items[0].reach != PART_UNCORE;
+}
+
 bool event_narrow_to_user(struct event *event)
 {
-	if (event->kernel_only || event->modes_given || !event->parts.count ||
-	    event->parts.items[0].reach == PART_UNCORE)
+	if (!event_can_narrow(event))
 		return false;
 	array_each(part, &event->parts)
 		part->attr.exclude_kernel = part->attr.exclude_hv = 1;

@@ -78,8 +78,9 @@ void events_free(struct events *events);
 bool event_part_covers(const struct event_part *part, int cpu);
 /* Whether it is this generic event, such as PERF_TYPE_HARDWARE and PERF_COUNT_HW_CPU_CYCLES. */
 bool event_is(const struct event *event, uint32_t type, uint64_t config);
-/* Leaves out all but user mode, and renames the event NAME:u. False, with nothing changed, if it
- * is so already, if other modes were asked for, or if it would then count nothing. */
+/* False if modes were asked for, or if it would count nothing in user mode alone. */
+bool event_can_narrow(const struct event *event);
+/* If it can: leaves out all but user mode, and renames the event NAME:u. */
 bool event_narrow_to_user(struct event *event);
 /* Appends the fields that are not 0, as "type=1 config=0x2 exclude_kernel=1". */
 void event_format_attr(const struct perf_event_attr *attr, struct buf *out);

@@ -148,6 +148,9 @@ static const char *find_objection(const struct refusal *refusal)
 	all_modes.attr.exclude_host = all_modes.attr.exclude_guest = 0;
 	if (memcmp(&all_modes.attr, &refusal->attr, sizeof refusal->attr) != 0 && opens(&all_modes))
 		return "its PMU cannot tell modes apart; drop the modifiers, which takes root";
+	if (refusal->event->kind == EVENT_PMU && refusal->attr.exclude_kernel &&
+	    !opens(&all_modes) && event_denied(errno))
+		return "its PMU refuses it in user mode alone, and the other modes need root";
 	counting.attr.sample_period = counting.attr.sample_type = counting.attr.freq = 0;
 	if (refusal->attr.sample_period && opens(&counting))
 		return "it can be counted, but not sampled in this way";

@@ -46,22 +46,29 @@ bool pmu_is_core(const char *sysfs, const char *pmu)
 	return strcmp(pmu, "cpu") == 0 || access(cpus, F_OK) == 0;
 }
 
-void pmu_list_cores(const char *sysfs, struct names *out)
+const struct names *pmu_cores(const char *sysfs)
 {
+	/* Kept, because each generic event asks, and a server has a hundred PMUs to look through.
+	 */
+	static struct names cores;
+	static char *listed_in;
 	SCOPED(names_free) struct names all = { 0 };
 
+	if (listed_in && strcmp(listed_in, sysfs) == 0)
+		return &cores;
+	free(listed_in);
+	listed_in = xstrdup(sysfs);
+	names_free(&cores);
 	names_list(&all, PMU_FOLDER, sysfs);
 	array_each(pmu, &all)
 		if (pmu_is_core(sysfs, *pmu))
-			array_push(out, xstrdup(*pmu));
+			array_push(&cores, xstrdup(*pmu));
+	return &cores;
 }
 
 bool pmu_has_core(const char *sysfs)
 {
-	SCOPED(names_free) struct names cores = { 0 };
-
-	pmu_list_cores(sysfs, &cores);
-	return cores.count;
+	return pmu_cores(sysfs)->count;
 }
 
 static bool read_cpus(const char *sysfs, const char *pmu, const char *file, struct cpuset *cpus)
@@ -75,14 +82,6 @@ static bool read_cpus(const char *sysfs, const char *pmu, const char *file, stru
 	return true;
 }
 
-static bool is_hybrid(const char *sysfs)
-{
-	SCOPED(names_free) struct names cores = { 0 };
-
-	pmu_list_cores(sysfs, &cores);
-	return cores.count > 1;
-}
-
 struct event_part *pmu_add_part(const char *sysfs, const char *pmu, struct event *event)
 {
 	int64_t type = file_read_integer(-1, PMU_FOLDER "/%s/type", sysfs, pmu);
@@ -94,7 +93,7 @@ struct event_part *pmu_add_part(const char *sysfs, const char *pmu, struct event
 	if (!pmu_is_core(sysfs, pmu))
 		part.reach =
 			read_cpus(sysfs, pmu, "cpumask", &part.cpus) ? PART_UNCORE : PART_ANYWHERE;
-	else if (is_hybrid(sysfs) && read_cpus(sysfs, pmu, "cpus", &part.cpus))
+	else if (pmu_cores(sysfs)->count > 1 && read_cpus(sysfs, pmu, "cpus", &part.cpus))
 		part.reach = PART_CORE_TYPE;
 	array_push(&event->parts, part);
 	return array_last(&event->parts);
@@ -112,11 +111,10 @@ void pmu_aim_part(struct event_part *part, uint32_t type, uint64_t config)
 
 void pmu_add_core_parts(const char *sysfs, uint32_t type, uint64_t config, struct event *event)
 {
-	SCOPED(names_free) struct names cores = { 0 };
+	const struct names *cores = pmu_cores(sysfs);
 
-	pmu_list_cores(sysfs, &cores);
-	for (size_t i = 0; cores.count > 1 && i < cores.count; i++) {
-		struct event_part *part = pmu_add_part(sysfs, cores.items[i], event);
+	for (size_t i = 0; cores->count > 1 && i < cores->count; i++) {
+		struct event_part *part = pmu_add_part(sysfs, cores->items[i], event);
 
 		if (part)
 			pmu_aim_part(part, type, config);

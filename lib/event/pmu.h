@@ -12,8 +12,9 @@ struct names {
 void names_list(struct names *out, const char *path_format, ...) PRINTF_LIKE(2);
 void names_free(struct names *names);
 
-/* Appends the PMUs of the CPU's cores: none, one, or one for each core type. */
-void pmu_list_cores(const char *sysfs, struct names *out);
+/* The PMUs of the CPU's cores: none, one, or one for each core type. Valid until a call with
+ * another sysfs. */
+const struct names *pmu_cores(const char *sysfs);
 bool pmu_has_core(const char *sysfs);
 bool pmu_is_core(const char *sysfs, const char *pmu);
 /* uncore_imc for uncore_imc_3. */

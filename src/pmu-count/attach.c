@@ -95,23 +95,26 @@ static void set_cause(struct fate *fate, const char *cause)
 /* Tries user mode alone. Returns the descriptor, or -1 with errno set. */
 static int open_narrowed(struct request *request, int denial)
 {
-	struct perf_event_attr whole = request->attr;
+	struct perf_event_attr narrowed = request->attr;
 	struct event *event = request->event;
 	struct err why;
 
-	request->attr.exclude_kernel = request->attr.exclude_hv = 1;
-	/* The clocks count all modes whatever is excluded, so they lose nothing. */
-	if (!metrics_is_clock(event) && !event_narrow_to_user(event)) {
-		request->attr = whole;
+	narrowed.exclude_kernel = narrowed.exclude_hv = 1;
+	int fd = event_can_narrow(event) ? event_open(event, &narrowed, request->site) : -1;
+
+	/* Some PMUs cannot tell modes apart. For those it is still privilege that is missing. */
+	if (!event_can_narrow(event) ||
+	    (fd < 0 && event->kind == EVENT_PMU && request->site.group_fd < 0 && errno != ENOENT)) {
 		errno = denial;
 		return -1;
 	}
-	int fd = event_open(event, &request->attr, request->site);
-
+	/* The clocks count all modes whatever is excluded, so they lose nothing. */
 	if (fd >= 0 && !metrics_is_clock(event)) {
-		event_diagnose(event, &whole, request->site, denial, &why);
+		event_diagnose(event, &request->attr, request->site, denial, &why);
 		set_cause(request->fate, why.text);
+		event_narrow_to_user(event);
 	}
+	request->attr = narrowed;
 	return fd;
 }
 

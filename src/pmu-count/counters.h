@@ -46,6 +46,8 @@ void counters_close(struct site_counters *site);
 
 /* Adds a note for each cause that keeps events from being counted in full. */
 void counters_explain(const struct counters *counters);
+/* Adds a note for each CPU that -a would cover, had it been online at the start. */
+void counters_note_new_cpus(const struct counters *counters);
 
 /* Ties the counters to their rows. The first call lays the table out. */
 void counters_bind(struct counters *counters, struct table *table);

@@ -1,5 +1,6 @@
 /* Says which events are not counted in full, with one note for each cause. */
 #include "pmu-count/counters.h"
+#include "proc/topology.h"
 
 /* Appends the events that had this status for this cause. True if the user named one of them. */
 static bool list_events(const struct counters *counters, const char *cause,
@@ -67,4 +68,20 @@ void counters_explain(const struct counters *counters)
 				"%s is counted for the whole machine, since its PMU knows no tasks",
 				event->name);
 	}
+}
+
+void counters_note_new_cpus(const struct counters *counters)
+{
+	const struct target *target = &counters->options->target;
+	struct cpuset online;
+	struct err unknown;
+
+	if (target->kind != TARGET_CPUS || target->cpus_given ||
+	    counters->options->aggregation == PER_THREAD ||
+	    !topology_online("/sys", &online, &unknown))
+		return;
+	cpuset_each(cpu, &online)
+		if (!cpuset_has(&target->cpus, cpu))
+			notes_add(counters->notes, true,
+				  "CPU %d came online after the start, and is not counted", cpu);
 }

@@ -127,6 +127,9 @@ static bool wait_out(struct session *session)
 		if (next_ns == limit_ns || intervals == options->interval_count)
 			return true;
 		measure(session);
+		/* At most once a second, since it costs more than the counters do. */
+		if (next_ns % NS_PER_SECOND < interval_ns)
+			counters_note_new_cpus(&session->counters);
 		show(session);
 	}
 }
@@ -166,6 +169,7 @@ static void run_once(struct session *session)
 	if (session->counters.refused && !session->command.ended)
 		stop_command(&session->command);
 	measure(session);
+	counters_note_new_cpus(&session->counters);
 	if (!counted) {
 		notes_add(&session->notes, true, "the run was over before the delay of -D was");
 		array_each(row, &session->table.rows)
@@ -198,13 +202,28 @@ static void run_for_mean(struct session *session)
 
 static void run_and_show_each(struct session *session)
 {
-	do {
+	const struct options *options = &session->options;
+	uint64_t total_ns = 0;
+
+	for (bool first = true; first || (!options->runs && !is_over(session)); first = false) {
+		struct ending previous = session->ending;
+
+		session->ending = (struct ending){ .status = -1 };
 		run_once(session);
-		/* So that runs are told apart, and can be plotted. */
-		session->table.time_ns = session->ending.duration_ns;
+		/* A run that was cut short is not one to compare with the others. */
+		if (!first && stop_signal()) {
+			session->ending = previous;
+			return;
+		}
+		if (!first)
+			output_next_run(&session->output, &previous);
+		/* Outside the stream, it is the time that tells the runs apart. */
+		total_ns += session->ending.duration_ns;
+		if (options->format != FORMAT_RECORDS)
+			session->table.time_ns = total_ns;
 		show(session);
-		run_hook(&session->options, "post", session->options.post);
-	} while (!session->options.runs && !is_over(session));
+		run_hook(options, "post", options->post);
+	}
 }
 
 int main(int argc, char **argv)

@@ -1,6 +1,7 @@
 #include "pmu-count/output.h"
 
 #include <errno.h>
+#include <langinfo.h>
 #include <math.h>
 #include <unistd.h>
 
@@ -53,6 +54,17 @@ static void write_notes(const struct output *output)
 	}
 }
 
+static locale_t find_numeric_locale(void)
+{
+	locale_t locale = newlocale(LC_NUMERIC_MASK, "", NULL);
+
+	if (!locale || *nl_langinfo_l(THOUSEP, locale) ||
+	    strcmp(nl_langinfo_l(RADIXCHAR, locale), ".") != 0)
+		return locale;
+	freelocale(locale);
+	return NULL;
+}
+
 void output_begin(struct output *output)
 {
 	const struct options *options = output->options;
@@ -70,6 +82,8 @@ void output_begin(struct output *output)
 		options->format == FORMAT_REPORT && (fd == STDERR_FILENO || isatty(fd));
 	if (options->format == FORMAT_RECORDS)
 		stage_writes_records(STREAM_COUNTS);
+	if (options->format == FORMAT_REPORT && !options->no_big_num)
+		output->locale = find_numeric_locale();
 	if (options->append)
 		strftime(output->started, sizeof output->started, "%FT%T%z",
 			 localtime_r(&now, &date));
@@ -86,6 +100,18 @@ void output_table(const struct output *output)
 	formats[output->options->format]->table(output);
 	write_notes(output);
 	stage_flush();
+}
+
+void output_next_run(const struct output *output, const struct ending *previous)
+{
+	if (output->options->format != FORMAT_RECORDS)
+		return;
+	records_format.end(output, previous);
+	records_format.begin(output);
+	/* Each section stands alone. */
+	dict_each(struct note, note, &output->notes->by_text)
+		if (dict_index(note) < output->notes->written)
+			records_format.note(output, dict_key(&output->notes->by_text, note).ptr);
 }
 
 void output_end(const struct output *output, const struct ending *ending)
@@ -123,7 +149,8 @@ bool output_has_cpus_field(const struct options *options)
 
 void output_add_fixed(struct buf *out, double value, int decimals)
 {
-	static const uint64_t powers[] = { 1, 10, 100, 1000, 10000, 100000, 1000000 };
+	static const uint64_t powers[] = { 1,	   10,	    100,      1000,	 10000,
+					   100000, 1000000, 10000000, 100000000, 1000000000 };
 	uint64_t power = powers[decimals];
 	double scaled = fabs(value) * (double)power + 0.5;
 

@@ -1,5 +1,7 @@
 /* Where the tables go, and the formats that they can take. */
 #pragma once
+#include <locale.h>
+
 #include "pmu-count/notes.h"
 #include "pmu-count/table.h"
 
@@ -9,6 +11,7 @@ struct output {
 	struct notes *notes;
 	struct buf *out; /* NULL until output_begin */
 	bool notes_in_sight; /* the format shows them where warnings would be seen */
+	locale_t locale; /* for the report; NULL where numbers are spelt as in C */
 	char started[32]; /* the date */
 };
 
@@ -36,6 +39,8 @@ bool output_takes_stdout(const struct options *options);
 void output_begin(struct output *output);
 /* Writes the table and any new notes, and flushes. */
 void output_table(const struct output *output);
+/* Between two runs that are each shown. In the stream, a run is a section. */
+void output_next_run(const struct output *output, const struct ending *previous);
 void output_end(const struct output *output, const struct ending *ending);
 
 /* The rest is for the formats. */

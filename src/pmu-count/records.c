@@ -88,6 +88,8 @@ static void end(const struct output *output, const struct ending *ending)
 	meta_add_seconds(output->out, "duration", ending->duration_ns);
 	if (ending->status >= 0)
 		meta_add_i64(output->out, "status", ending->status);
+	if (output->options->runs > 1)
+		meta_add_u64(output->out, "runs", output->table->runs);
 	if (ending->stopped)
 		meta_add_text(output->out, "stopped", str_of(ending->stopped));
 	meta_end(output->out);

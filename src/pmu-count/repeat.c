@@ -31,9 +31,9 @@ static double average_spread(const struct average *average)
 
 	if (count < 2)
 		return NAN;
-	return average->mean
-		       ? 100 * sqrt(average->squares / (count - 1) / count) / fabs(average->mean)
-		       : 0;
+	double error = sqrt(average->squares / (count - 1) / count);
+
+	return average->mean ? 100 * error / fabs(average->mean) : 0;
 }
 
 void repeat_add(struct repeat *repeat, const struct table *table)

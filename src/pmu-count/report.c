@@ -1,5 +1,4 @@
 /* The report for people. */
-#include <locale.h>
 #include <math.h>
 #include <sys/param.h>
 
@@ -9,27 +8,37 @@
 #include "proc/origin.h"
 #include "stream/escape.h"
 
-enum { TIME_WIDTH = 15, COUNT_WIDTH = 18, LEAST_NAME_WIDTH = 24, METRIC_UNIT_WIDTH = 24 };
+enum {
+	TIME_WIDTH = 15,
+	COUNT_WIDTH = 18,
+	LEAST_NAME_WIDTH = 24,
+	METRIC_WIDTH = 8,
+	METRIC_UNIT_WIDTH = 24
+};
 
 struct widths {
 	int scope, unit, name, cgroup;
 };
 
-/* Numbers follow the user's locale only between these two calls. */
-static locale_t enter_locale(const struct options *options)
+/* Right-aligned, in the user's locale, and followed by a space. */
+static void add_number(const struct output *output, double value, int decimals, int width)
 {
-	locale_t numeric = options->no_big_num ? NULL : newlocale(LC_NUMERIC_MASK, "", NULL);
+	struct buf *out = output->out;
+	size_t start = out->len;
 
-	if (numeric)
-		uselocale(numeric);
-	return numeric;
-}
+	if (output->locale) {
+		uselocale(output->locale);
+		buf_printf(out, "%'*.*f ", width, decimals, value);
+		uselocale(LC_GLOBAL_LOCALE);
+		return;
+	}
+	/* printf would take a third of the time of -I 10. */
+	output_add_fixed(out, value, decimals);
+	size_t length = out->len - start, padding = (size_t)MAX(width - (int)length, 0);
 
-static void leave_locale(locale_t *numeric)
-{
-	uselocale(LC_GLOBAL_LOCALE);
-	if (*numeric)
-		freelocale(*numeric);
+	buf_add_repeated(out, ' ', padding + 1);
+	memmove(out->data + start + padding, out->data + start, length);
+	memset(out->data + start, ' ', padding);
 }
 
 static struct widths measure(const struct table *table)
@@ -65,39 +74,51 @@ static void end_line(struct buf *out)
 	buf_add_char(out, '\n');
 }
 
-static void add_count(struct buf *out, const struct row *row)
+static void add_count(const struct output *output, const struct row *row)
 {
 	const struct event *event = row->series->event;
 
 	if (isnan(row->value))
-		buf_printf(out, "%*s ", COUNT_WIDTH, output_placeholder(row->status));
+		buf_printf(output->out, "%*s ", COUNT_WIDTH, output_placeholder(row->status));
 	else if (metrics_is_clock(event))
-		buf_printf(out, "%'*.2f ", COUNT_WIDTH, row->value / NS_PER_MS);
+		add_number(output, row->value / NS_PER_MS, 2, COUNT_WIDTH);
 	else
-		buf_printf(out, "%'*.*f ", COUNT_WIDTH, event->scale == 1 ? 0 : 2, row->value);
+		add_number(output, row->value, event->scale == 1 ? 0 : 2, COUNT_WIDTH);
 }
 
-static void add_metric(struct buf *out, const struct row *row)
+static void add_metric(const struct output *output, const struct row *row)
 {
 	static const char *const prefixes[] = { "", "K", "M", "G" };
 	const struct metric *metric = row->series->metric;
+	struct buf *out = output->out;
 	double value = row->metric;
-	size_t prefix = 0;
+	size_t thousands = 0;
 
 	if (isnan(value)) {
-		buf_printf(out, "%*s", (int)sizeof "# 1234.678 " + METRIC_UNIT_WIDTH - 1, "");
+		buf_add_repeated(out, ' ', strlen("# ") + METRIC_WIDTH + 1 + METRIC_UNIT_WIDTH + 1);
 		return;
 	}
-	bool has_unit = metric->unit[0] == '/' && row->series->event->unit;
+	const char *unit = metric->unit[0] == '/' ? row->series->event->unit : NULL;
 
-	for (; metric->is_rate && !has_unit && value >= 1000 && prefix + 1 < COUNT_OF(prefixes);
-	     prefix++)
+	for (; metric->is_rate && !unit && value >= 1000 && thousands + 1 < COUNT_OF(prefixes);
+	     thousands++)
 		value /= 1000;
-	AUTO_FREE char *unit = xasprintf(
-		"%s%s", has_unit ? row->series->event->unit : prefixes[prefix], metric->unit);
+	const char *prefix = unit ?: prefixes[thousands];
 
-	buf_printf(out, "# %8.*f ", metric->decimals, value);
-	add_padded(out, unit, METRIC_UNIT_WIDTH - 1);
+	buf_add_text(out, "# ");
+	add_number(output, value, metric->decimals, METRIC_WIDTH);
+	escape_message(out, str_of(prefix));
+	add_padded(out, metric->unit, METRIC_UNIT_WIDTH - (int)strlen(prefix));
+}
+
+static void add_spread(const struct output *output, double spread)
+{
+	if (isnan(spread))
+		return;
+	buf_add_text(output->out, " ( +- ");
+	add_number(output, spread, 2, 5);
+	output->out->len--;
+	buf_add_text(output->out, "% )");
 }
 
 static void add_row(const struct output *output, const struct widths *widths, const struct row *row)
@@ -106,22 +127,24 @@ static void add_row(const struct output *output, const struct widths *widths, co
 	struct buf *out = output->out;
 
 	if (options->interval_ns)
-		buf_printf(out, "%*.9f ", TIME_WIDTH,
-			   (double)output->table->time_ns / NS_PER_SECOND);
+		add_number(output, (double)output->table->time_ns / NS_PER_SECOND, 9, TIME_WIDTH);
 	if (options->aggregation != PER_TARGET)
 		add_padded(out, row->scope->name, widths->scope);
 	if (output_has_cpus_field(options))
 		buf_printf(out, "%4d ", row->cpus);
-	add_count(out, row);
+	add_count(output, row);
 	add_padded(out, output_shown_unit(row->series), widths->unit);
 	add_padded(out, row->series->name, widths->name);
 	if (widths->cgroup)
 		add_padded(out, row->series->cgroup, widths->cgroup);
-	add_metric(out, row);
-	if (!isnan(row->spread))
-		buf_printf(out, " ( +- %5.2f%% )", row->spread);
-	if (tally_has_gaps(&row->tally))
-		buf_printf(out, " (%.2f%%)", tally_coverage(&row->tally));
+	add_metric(output, row);
+	add_spread(output, row->spread);
+	if (tally_has_gaps(&row->tally)) {
+		buf_add_text(out, " (");
+		add_number(output, tally_coverage(&row->tally), 2, 0);
+		out->len--;
+		buf_add_text(out, "%)");
+	}
 	end_line(out);
 }
 
@@ -154,20 +177,18 @@ static void add_title(const struct output *output)
 	buf_add_text(output->out, output->table->rows.count ? ":\n\n" : ":\n");
 }
 
-static void add_time(struct buf *out, double time_ns, const char *what, double spread)
+static void add_time(const struct output *output, double time_ns, const char *what, double spread)
 {
 	if (isnan(time_ns))
 		return;
-	buf_printf(out, "%*.9f seconds %s", COUNT_WIDTH, time_ns / NS_PER_SECOND, what);
-	if (!isnan(spread))
-		buf_printf(out, "  ( +- %5.2f%% )", spread);
-	buf_add_char(out, '\n');
+	add_number(output, time_ns / NS_PER_SECOND, 9, COUNT_WIDTH);
+	buf_printf(output->out, "seconds %s", what);
+	add_spread(output, spread);
+	buf_add_char(output->out, '\n');
 }
 
 static void add_table(const struct output *output)
 {
-	SCOPED(leave_locale)
-	__attribute__((unused)) locale_t numeric = enter_locale(output->options);
 	const struct table *table = output->table;
 	struct widths widths = measure(table);
 
@@ -179,9 +200,9 @@ static void add_table(const struct output *output)
 	if (output->options->interval_ns)
 		return;
 	buf_add_char(output->out, '\n');
-	add_time(output->out, table->elapsed_ns, "time elapsed", table->elapsed_spread);
-	add_time(output->out, table->user_ns, "user", NAN);
-	add_time(output->out, table->system_ns, "sys", NAN);
+	add_time(output, table->elapsed_ns, "time elapsed", table->elapsed_spread);
+	add_time(output, table->user_ns, "user", NAN);
+	add_time(output, table->system_ns, "sys", NAN);
 	buf_add_char(output->out, '\n');
 }
 

@@ -56,3 +56,9 @@ test_what_a_cpu_counted_before_it_went_offline_is_kept() {
 	between "$(awk -F, '$3 == "instructions:u" { print $1 }' counts)" 20000000 22000000
 	contains "$(cat errors)" 'CPU 5 went offline'
 }
+
+test_a_cpu_that_comes_online_later_is_said_to_be_missing() {
+	set_online 7 0
+	pmu-count -a -x, -e cycles sh -c 'echo 1 >/sys/devices/system/cpu/cpu7/online' >counts 2>errors
+	contains "$(cat errors)" 'CPU 7 came online after the start'
+}
