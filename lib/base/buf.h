@@ -21,6 +21,12 @@ static inline char *buf_reserve(struct buf *buf, size_t room)
 	return buf->data + buf->len;
 }
 
+/* The other way to say how much of the reserved room has been written. */
+static inline void buf_end_at(struct buf *buf, const char *end)
+{
+	buf->len = (size_t)(end - buf->data);
+}
+
 static inline void buf_add(struct buf *buf, struct str s)
 {
 	if (s.len) {

@@ -63,8 +63,12 @@ static void make_name(const struct recording *recording, const struct perf_event
 	if (attr->type == PERF_TYPE_TRACEPOINT) {
 		const struct str *told = dict_find(&recording->names_by_config,
 						   (struct str){ (char *)&config, sizeof config });
+		const struct traced_event *traced = tracing_find(&recording->tracing, config);
 
-		if (told)
+		if (traced)
+			buf_printf(name, "%.*s:%.*s", STR_ARG(traced->system),
+				   STR_ARG(traced->name));
+		else if (told)
 			buf_add(name, *told);
 		else
 			buf_printf(name, "tracepoint/config=%" PRIu64 "/", config);

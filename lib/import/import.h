@@ -7,6 +7,7 @@ struct import {
 	const char *name; /* for messages */
 	const char *folder; /* the one that fd is the file "data" of, or NULL */
 	size_t max_frames; /* 0 for no stacks; below STREAM_MAX_FRAMES */
+	bool stitch_lbr;
 	struct writer *output; /* flushed before waiting for input */
 	void (*warn)(const char *text); /* told of each #note */
 };

@@ -2,6 +2,7 @@
 
 #include <sys/param.h>
 
+#include "base/num.h"
 #include "stream/format.h"
 
 enum { BUILD_ID_FIELD = 20, MISC_BUILD_ID_SIZE = 1 << 15, EVENT_TYPE_NAME = 64, UPDATE_NAME = 2 };
@@ -212,6 +213,16 @@ static void take_nodes(struct recording *recording, struct cursor *at)
 	}
 }
 
+static void take_capabilities(struct recording *recording, struct cursor *at)
+{
+	for (uint32_t left = cursor_u32(at); left && !at->overrun; left--) {
+		struct str name = format_string(at), value = format_string(at);
+
+		if (str_is(name, "branches"))
+			num_parse_u64(value, &recording->branch_depth);
+	}
+}
+
 bool recording_take_feature(struct recording *recording, uint64_t feature, struct str bytes)
 {
 	struct origin *origin = &recording->origin;
@@ -219,8 +230,7 @@ bool recording_take_feature(struct recording *recording, uint64_t feature, struc
 
 	switch (feature) {
 	case FEATURE_TRACING_DATA:
-		recording->tracing_data = arena_copy(&recording->arena, bytes);
-		break;
+		return tracing_parse(&recording->tracing, arena_copy(&recording->arena, bytes));
 	case FEATURE_BUILD_ID:
 		return take_build_ids(recording, bytes);
 	case FEATURE_HOSTNAME:
@@ -252,6 +262,15 @@ bool recording_take_feature(struct recording *recording, uint64_t feature, struc
 		cursor_u64(&at); /* the first */
 		recording->last_sample_ns = cursor_u64(&at);
 		break;
+	case FEATURE_CPU_PMU_CAPS:
+		take_capabilities(recording, &at);
+		break;
+	case FEATURE_PMU_CAPS:
+		for (uint32_t left = cursor_u32(&at); left && !at.overrun; left--) {
+			take_capabilities(recording, &at);
+			format_string(&at); /* the PMU's name */
+		}
+		break;
 	case FEATURE_CLOCK_DATA:
 		cursor_array(&at, 2, sizeof(uint32_t)); /* a version, and the clock */
 		origin->utc_ns = cursor_u64(&at);
@@ -272,6 +291,7 @@ void recording_free(struct recording *recording)
 	}
 	array_free(&recording->events);
 	array_free(&recording->origin.topology);
+	array_free(&recording->tracing.events);
 	idmap_free(&recording->events_by_id);
 	dict_free(&recording->build_ids);
 	dict_free(&recording->names_by_config);

@@ -4,6 +4,7 @@
 #include "base/dict.h"
 #include "base/idmap.h"
 #include "import/format.h"
+#include "import/tracing.h"
 #include "proc/origin.h"
 #include "record/transcript.h"
 
@@ -23,7 +24,8 @@ struct recording {
 	struct origin origin;
 	int cpus_present;
 	uint64_t last_sample_ns; /* 0 if not told */
-	struct str tracing_data; /* the formats of tracepoints */
+	struct tracing tracing;
+	uint64_t branch_depth; /* of the hardware's record; 0 if not told */
 	struct dict build_ids; /* paths to struct str, of bytes */
 	struct dict names_by_config; /* to struct str; how the oldest perf names events */
 	struct arena arena;

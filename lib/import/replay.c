@@ -4,10 +4,11 @@
 #include <time.h>
 
 #include "import/eventname.h"
+#include "record/branches.h"
 #include "stream/meta.h"
 
 /* Bits that the oldest supported kernel headers lack. */
-enum { READ_FORMAT_LOST = 1 << 4, MISC_LOST_BY_FILTER = 1 << 15 };
+enum { READ_FORMAT_LOST = 1 << 4, MISC_LOST_BY_FILTER = 1 << 15, BRANCH_HW_INDEX = 1 << 17 };
 
 struct first_name {
 	uint64_t time_ns;
@@ -33,13 +34,26 @@ static bool is_guest(const struct record *record)
 	return mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER;
 }
 
-static struct transcript_event *stream_of(struct replay *replay, struct recorded_event *event)
+static void open_event(struct replay *replay, struct recorded_event *event)
 {
-	if (!event->stream.attr) {
-		eventname_settle(replay->recording, event);
-		transcript_event_open(&event->stream, event->name, eventname_unit(&event->attr),
-				      &event->attr, out_of(replay));
-	}
+	const struct tracing *tracing = &replay->recording->tracing;
+	const struct traced_event *traced = event->attr.type == PERF_TYPE_TRACEPOINT
+						    ? tracing_find(tracing, event->attr.config)
+						    : NULL;
+
+	eventname_settle(replay->recording, event);
+	transcript_event_open(&event->stream, event->name, eventname_unit(&event->attr),
+			      &event->attr, out_of(replay));
+	if (traced)
+		transcript_write_format(out_of(replay), &event->stream, traced->system,
+					tracing->long_size, traced->format);
+}
+
+static inline struct transcript_event *stream_of(struct replay *replay,
+						 struct recorded_event *event)
+{
+	if (!event->stream.attr)
+		open_event(replay, event);
 	return &event->stream;
 }
 
@@ -90,12 +104,13 @@ static void write_note(struct replay *replay, const char *text)
 static void choose_stacks(struct replay *replay, struct transcript_setup *setup)
 {
 	struct str arch = replay->recording->origin.arch;
-	bool is_arm64 = str_is(arch, "aarch64") || str_is(arch, "arm64"), in_branches = false;
+	bool is_arm64 = str_is(arch, "aarch64") || str_is(arch, "arm64"), can_stitch = false;
 	uint64_t fields = 0;
 
 	array_each(event, &replay->recording->events) {
 		fields |= (*event)->attr.sample_type;
-		in_branches |= (*event)->attr.branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK;
+		can_stitch |= branches_are_calls(&(*event)->attr) &&
+			      (*event)->attr.branch_sample_type & BRANCH_HW_INDEX;
 	}
 	setup->arch = !arch.len ? UNWIND_NATIVE : is_arm64 ? UNWIND_ARM64 : UNWIND_X86_64;
 	setup->stacks = replay->import->max_frames &&
@@ -105,9 +120,11 @@ static void choose_stacks(struct replay *replay, struct transcript_setup *setup)
 	if (setup->stacks && fields & PERF_SAMPLE_STACK_USER && !replay->can_unwind)
 		write_note(replay, "stack copies are unwound only for x86-64 and arm64, so stacks "
 				   "lack their user part; record with --call-graph fp");
-	if (setup->stacks && in_branches)
-		write_note(replay, "call stacks in branch records are not read, so stacks lack "
-				   "their user part; record with --call-graph fp or dwarf");
+	setup->branch_depth = replay->recording->branch_depth;
+	setup->stitch_lbr = replay->import->stitch_lbr;
+	if (setup->stitch_lbr && !can_stitch)
+		write_note(replay, "--stitch-lbr needs a recording made with --call-graph lbr "
+				   "under Linux 5.7 or later, so nothing was stitched");
 }
 
 void replay_preview(struct replay *replay, struct str bytes)
@@ -156,9 +173,15 @@ static void begin(struct replay *replay)
 
 	meta_write_section(out_of(replay), STREAM_SAMPLES);
 	write_origin(replay);
-	array_each(event, &replay->recording->events)
+	array_each(event, &replay->recording->events) {
+		unsigned columns = transcript_columns_for(&(*event)->attr);
+
+		/* A dummy has no samples, but may be the one to hear of namespaces. */
+		setup.columns |= is_dummy(*event) ? columns & TRANSCRIPT_CGROUP_ID : columns;
 		if (!is_dummy(*event))
-			stream_of(replay, *event);
+			open_event(replay, *event);
+	}
+	transcript_write_strings(out_of(replay), replay->recording->tracing.printk_formats);
 	choose_stacks(replay, &setup);
 	machine_settle(&replay->machine, &setup);
 	setup.utc_offset_ns = origin->utc_ns ? (int64_t)(origin->utc_ns - origin->time_ns) : 0;

@@ -245,7 +245,9 @@ static void take_payload(struct walk *walk, struct walk_series *series, struct s
 	buf_add(&walk->payload, part);
 	if (series->payload_left)
 		return;
-	recording_take_feature(&walk->recording, FEATURE_TRACING_DATA, buf_str(&walk->payload));
+	if (!recording_take_feature(&walk->recording, FEATURE_TRACING_DATA,
+				    buf_str(&walk->payload)))
+		walk_fail(walk, series->place, "the tracing data that ends here is damaged");
 	buf_free(&walk->payload);
 }
 

@@ -73,6 +73,7 @@ int main(int argc, char **argv)
 	struct import import = { .fd = STDIN_FILENO,
 				 .name = "stdin",
 				 .max_frames = options.max_frames,
+				 .stitch_lbr = options.stitch_lbr,
 				 .output = stage_output(),
 				 .warn = warn };
 

@@ -6,7 +6,7 @@
 #include "common/opt.h"
 #include "common/stage.h"
 
-enum { OPT_FROM = OPT_LONG_ONLY, OPT_MAX_STACK };
+enum { OPT_FROM = OPT_LONG_ONLY, OPT_MAX_STACK, OPT_STITCH_LBR };
 
 static const struct opt table[] = {
 	{ 'i', "input", "FILE", "the same as naming FILE" },
@@ -14,6 +14,7 @@ static const struct opt table[] = {
 	  "perf (the default), script for perf script's text, or folded" },
 	{ 'f', "force", NULL, "read a file that belongs to another user" },
 	{ OPT_MAX_STACK, "max-stack", "N", "keep the N innermost frames; 0 drops stacks" },
+	{ OPT_STITCH_LBR, "stitch-lbr", NULL, "lengthen LBR call stacks from earlier samples" },
 	{ 0 },
 };
 
@@ -53,6 +54,8 @@ void options_parse(struct options *options, int argc, char **argv)
 			set_path(options, parser.arg);
 		else if (id == 'f')
 			options->force = true;
+		else if (id == OPT_STITCH_LBR)
+			options->stitch_lbr = true;
 		else if (id == OPT_FROM)
 			set_format(options, &parser);
 		else
@@ -60,6 +63,8 @@ void options_parse(struct options *options, int argc, char **argv)
 	}
 	for (char **operand = parser.operands; *operand; operand++)
 		set_path(options, *operand);
+	if (options->stitch_lbr && (options->import != import_perf_data || !options->max_frames))
+		stage_usage("--stitch-lbr needs the stacks of a perf.data file");
 	if (!options->path && isatty(STDIN_FILENO))
 		stage_usage("name a recording, as in: pmu-import perf.data");
 	options->path = options->path ?: "-";

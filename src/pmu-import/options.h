@@ -6,7 +6,7 @@ struct options {
 	const char *path; /* "-" for standard input */
 	bool (*import)(const struct import *import, struct err *err);
 	size_t max_frames;
-	bool force;
+	bool force, stitch_lbr;
 };
 
 /* Bad usage ends the program. */
