@@ -67,3 +67,18 @@ void buf_add_seconds(struct buf *buf, uint64_t time_ns)
 {
 	buf_end_at(buf, digits_put_seconds(buf_reserve(buf, DIGITS_ROOM), time_ns));
 }
+
+void buf_add_hex_bytes(struct buf *buf, struct str bytes)
+{
+	char *restrict at = buf_reserve(buf, 2 * bytes.len);
+
+	/* Arithmetic, not a table, so that the compiler can do 16 bytes at a time. */
+#pragma omp simd
+	for (size_t i = 0; i < bytes.len; i++) {
+		unsigned char high = (unsigned char)bytes.ptr[i] >> 4, low = bytes.ptr[i] & 15;
+
+		at[2 * i] = (char)(high + (high > 9 ? 'a' - 10 : '0'));
+		at[2 * i + 1] = (char)(low + (low > 9 ? 'a' - 10 : '0'));
+	}
+	buf->len += 2 * bytes.len;
+}
