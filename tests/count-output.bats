@@ -95,6 +95,27 @@ shape() { sed -E 's/[0-9]+/9/g'; }
 	awk '{ exit !(($2 / $1 * 1e9 - $3) ^ 2 < 1e-4) }' figures
 }
 
+@test "each ratio has its own base, of the same modes" {
+	workload mock-pmu -shared -fPIC
+	mocked() { LD_PRELOAD=./mock-pmu ASAN_OPTIONS=verify_asan_link_order=0 pmu-count "$@" true 2>/dev/null; }
+	same "$(mocked -x, -dd | sed 's/:u,/,/' | grep -E 'insn|%' | cut -d, -f3,6,7)" "$(
+		cat <<-'END'
+			stalled-cycles-frontend,100.000,% frontend cycles idle
+			stalled-cycles-backend,100.000,% backend cycles idle
+			instructions,1.000,insn per cycle
+			branch-misses,0.000,% of all branches
+			L1-dcache-load-misses,0.000,% of all L1-dcache loads
+			LLC-load-misses,0.000,% of all LLC loads
+			L1-icache-load-misses,0.000,% of all L1-icache loads
+			dTLB-load-misses,0.000,% of all dTLB loads
+			iTLB-load-misses,0.000,% of all iTLB loads
+		END
+	)"
+	need_system_wide
+	lacks "$(mocked -x, -e cycles,instructions:u)" 'insn per cycle'
+	[[ $(mocked -a --per-core --wide -e cycles,instructions) =~ $'\t'S[0-9]+-[DC0-9-]+:ipc ]]
+}
+
 @test "a decimal-comma locale changes the report and nothing else" {
 	localedef -i de_DE -f ISO-8859-1 "$SCRATCH/de_DE"
 	workload faults

@@ -228,6 +228,7 @@ has_rows() { grep -q '^[0-9]' "$1"; }
 		-r 2|needs a command
 		-r 2 -I 10 true|cannot be combined
 		-n -e cs true|counts no events
+		-e {cs,faults}:S true|is for sampling
 		-dddd true|up to three times
 		-B -x, true|-B is for the report
 		-j -x, true|choose one

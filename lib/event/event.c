@@ -131,7 +131,7 @@ void event_add_modifiers_to_name(struct event *event, struct str modifiers)
 bool event_are_modifiers(struct str text)
 {
 	for (size_t i = 0; i < text.len; i++)
-		if (!strchr("ukhGHpPD", text.ptr[i]))
+		if (!strchr("ukhGHpPDS", text.ptr[i]))
 			return false;
 	return text.len;
 }

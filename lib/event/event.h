@@ -47,7 +47,7 @@ struct event {
 	 * their leader and have as many parts: part i joins the leader's part i. */
 	size_t leader;
 	char *filter; /* or NULL */
-	char *source; /* the file or function of a probe, the file of a sensor */
+	char *source; /* a probe's file or function, a sensor's file, a tracepoint's system:name */
 	const struct generic_event *generic; /* what it is a spelling of, or NULL */
 	bool named; /* by a name term */
 	bool kernel_only; /* it never happens in user mode */

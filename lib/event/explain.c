@@ -136,24 +136,81 @@ static bool needs_core_pmu(const struct event *event)
 	       event->kind == EVENT_RAW || event->kind == EVENT_VENDOR;
 }
 
+static void drop_precision(struct perf_event_attr *attr)
+{
+	attr->precise_ip = 0;
+}
+
+static void drop_branches(struct perf_event_attr *attr)
+{
+	attr->sample_type &= ~(__u64)PERF_SAMPLE_BRANCH_STACK;
+	attr->branch_sample_type = 0;
+}
+
+static void drop_cgroups(struct perf_event_attr *attr)
+{
+	attr->sample_type &= ~(__u64)PERF_SAMPLE_CGROUP;
+	attr->cgroup = 0;
+}
+
+static void drop_inherited_reads(struct perf_event_attr *attr)
+{
+	if (attr->inherit)
+		attr->sample_type &= ~(__u64)PERF_SAMPLE_READ;
+}
+
+static void drop_namespaces(struct perf_event_attr *attr)
+{
+	attr->namespaces = 0;
+}
+
+static void drop_modes(struct perf_event_attr *attr)
+{
+	attr->exclude_user = attr->exclude_kernel = attr->exclude_hv = 0;
+	attr->exclude_host = attr->exclude_guest = 0;
+}
+
+static void drop_sampling(struct perf_event_attr *attr)
+{
+	attr->sample_period = attr->sample_type = attr->freq = 0;
+}
+
+/* If it fails too, or there was nothing to drop, errno says why. */
+static bool opens_after(const struct refusal *refusal, void (*drop)(struct perf_event_attr *))
+{
+	struct refusal changed = *refusal;
+
+	drop(&changed.attr);
+	errno = refusal->code;
+	return memcmp(&changed.attr, &refusal->attr, sizeof changed.attr) != 0 && opens(&changed);
+}
+
 /* Finds the part of the request that the kernel dislikes, by asking again without it. */
 static const char *find_objection(const struct refusal *refusal)
 {
-	struct refusal imprecise = *refusal, all_modes = *refusal, counting = *refusal;
+	static const struct {
+		void (*drop)(struct perf_event_attr *);
+		const char *text;
+	} objections[] = {
+		{ drop_precision,
+		  "the PMU is not that precise; use fewer p, or P for the most that it offers" },
+		{ drop_branches,
+		  "its PMU has no branch records (LBR, BRS or BRBE), or not with this filter" },
+		{ drop_cgroups,
+		  "the cgroup of a sample needs Linux 5.7, built with CONFIG_CGROUP_PERF" },
+		{ drop_inherited_reads,
+		  "the modifier S can follow new threads and children only from Linux 6.12 on; use -i or -a" },
+		{ drop_modes,
+		  "its PMU cannot tell modes apart; drop the modifiers, which takes root" },
+		{ drop_sampling, "it can be counted, but not sampled in this way" },
+	};
 
-	imprecise.attr.precise_ip = 0;
-	if (refusal->attr.precise_ip && opens(&imprecise))
-		return "the PMU is not that precise; use fewer p, or P for the most that it offers";
-	all_modes.attr.exclude_user = all_modes.attr.exclude_kernel = all_modes.attr.exclude_hv = 0;
-	all_modes.attr.exclude_host = all_modes.attr.exclude_guest = 0;
-	if (memcmp(&all_modes.attr, &refusal->attr, sizeof refusal->attr) != 0 && opens(&all_modes))
-		return "its PMU cannot tell modes apart; drop the modifiers, which takes root";
-	if (refusal->event->kind == EVENT_PMU && refusal->attr.exclude_kernel &&
-	    !opens(&all_modes) && event_denied(errno))
+	for (size_t i = 0; i < COUNT_OF(objections); i++)
+		if (opens_after(refusal, objections[i].drop))
+			return objections[i].text;
+	if (refusal->event->kind == EVENT_PMU && !opens_after(refusal, drop_modes) &&
+	    event_denied(errno))
 		return "its PMU refuses it in user mode alone, and the other modes need root";
-	counting.attr.sample_period = counting.attr.sample_type = counting.attr.freq = 0;
-	if (refusal->attr.sample_period && opens(&counting))
-		return "it can be counted, but not sampled in this way";
 	return NULL;
 }
 
@@ -193,6 +250,8 @@ bool event_diagnose(const struct event *event, const struct perf_event_attr *att
 {
 	struct refusal refusal = { event, *attr, site, code }, alone = refusal;
 
+	if (event_denied(code) && opens_after(&refusal, drop_namespaces))
+		return needs_root(&refusal, "records of namespaces need root", err);
 	if (event_denied(code) || code == ENOSYS)
 		return explain_denial(&refusal, err);
 	if (code == EMFILE)

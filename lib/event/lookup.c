@@ -108,7 +108,7 @@ static enum lookup add_with_colon(struct events *events, struct str name, struct
 
 	str_split(&after, ':', &before);
 	if (add_generic(events, before))
-		return fail(err, EINVAL, "%.*s: the modifiers are u, k, h, G, H, p, P and D",
+		return fail(err, EINVAL, "%.*s: the modifiers are u, k, h, G, H, p, P, D and S",
 			    STR_ARG(name));
 	bool may_be_tracepoint = !memchr(after.ptr, ':', after.len);
 	enum lookup result =

@@ -49,9 +49,10 @@ static bool apply_modifiers(struct event *event, struct str letters, struct err 
 	size_t precision = count_letter(letters, 'p');
 
 	if (!event_are_modifiers(letters))
-		return fail(err, EINVAL,
-			    "%s: \"%.*s\" is not made of the modifiers u, k, h, G, H, p, P and D",
-			    event->name, STR_ARG(letters));
+		return fail(
+			err, EINVAL,
+			"%s: \"%.*s\" is not made of the modifiers u, k, h, G, H, p, P, D and S",
+			event->name, STR_ARG(letters));
 	if (!event->parts.count)
 		return fail(err, EINVAL, "%s is no kernel counter, so it takes no modifiers",
 			    event->name);
@@ -65,6 +66,8 @@ static bool apply_modifiers(struct event *event, struct str letters, struct err 
 				    event->name);
 		attr->precise_ip = (attr->precise_ip + precision) & 3;
 		attr->pinned |= count_letter(letters, 'D') > 0;
+		if (count_letter(letters, 'S'))
+			attr->sample_type |= PERF_SAMPLE_READ;
 		if (guest || host) {
 			attr->exclude_guest = !guest;
 			attr->exclude_host = !host;

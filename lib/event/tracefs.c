@@ -120,6 +120,7 @@ enum lookup tracefs_add_events(struct events *events, struct str glob, struct er
 		struct event *event = events_append(events, EVENT_TRACEPOINT, str_of(*name));
 
 		event_add_part(event, PERF_TYPE_TRACEPOINT, (uint64_t)id);
+		event->source = xstrdup(*name);
 		event->kernel_only = !tracefs_fires_in_user_mode(*name);
 	}
 	return found.count ? LOOKUP_FOUND : LOOKUP_UNKNOWN;

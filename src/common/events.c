@@ -67,9 +67,15 @@ void events_settle(struct event_choice *choice, const char *defaults, bool for_s
 
 	if (!choice->list.count && defaults)
 		events_add(choice, defaults);
-	array_each(event, &choice->list)
+	array_each(event, &choice->list) {
 		if (for_sampling && !event->parts.count)
 			stage_usage("%s cannot be sampled; pmu-count reads it", event->name);
+		if (!for_sampling && event->parts.count &&
+		    event->parts.items[0].attr.sample_type & PERF_SAMPLE_READ)
+			stage_usage(
+				"%s: the modifier S is for sampling; a group is counted without it",
+				event->name);
+	}
 	if (choice->one_group && !events_group(&choice->list, 0, &err))
 		refuse(&err);
 }

@@ -167,6 +167,7 @@ TEST(modifiers_and_groups)
 	      { "cycles:k", "cycles:k [type=0 config=0x0 exclude_user=1 exclude_hv=1]" },
 	      { "cycles:uhppG",
 		"cycles:uhppG [type=0 config=0x0 precise_ip=2 exclude_kernel=1 exclude_host=1]" },
+	      { "r1:S", "r1:S [type=4 config=0x1 sample_type=0x10]" },
 	      { "cycles:H", "cycles:H [type=0 config=0x0 exclude_guest=1]" },
 	      { "r1,{r2:k,r3}:uD",
 		"r1 [type=4 config=0x1]; r2:kuD [type=4 config=0x2 pinned=1 exclude_hv=1]; "
