@@ -2,91 +2,30 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/num.h"
+#include "proc/consultant.h"
 
-/* GNU addr2line takes tens of seconds over its first answer for the largest programs. */
-enum { PATIENCE_SECONDS = 120, REPLY_SIZE_LIMIT = 1 << 20 };
+enum { REPLY_SIZE_LIMIT = 1 << 20 };
 
 struct addr2line {
 	const char *program;
-	pid_t pid; /* 0 when it is not running */
-	int socket; /* unlike a pipe, it raises no SIGPIPE */
-	int start_error;
+	struct consultant process;
+	struct err start_error;
 	struct buf reply;
 	size_t answered; /* how much of the reply is dealt with */
 };
 
-/* With this variable, all three programs would fetch files from the network. */
-static char **offline_environment(void)
-{
-	ARRAY(char *) kept = { 0 };
-
-	for (char **entry = environ; *entry; entry++)
-		if (!str_starts(str_of(*entry), "DEBUGINFOD_URLS="))
-			array_push(&kept, *entry);
-	array_push(&kept, NULL);
-	return kept.items;
-}
-
-static int spawn(struct addr2line *child, int socket, int fd)
-{
-	const char *argv[] = { child->program, "-a", "-f", "-i", "-e", "/proc/self/fd/3", NULL };
-	AUTO_FREE char **environment = offline_environment();
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, socket, STDOUT_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, fd, 3);
-	posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-	/* A group of its own, to outlast the Ctrl-C that we outlast. It ends with its input. */
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-	int error = posix_spawnp(&child->pid, child->program, &actions, &attributes,
-				 (char *const *)argv, environment);
-
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&actions);
-	return error;
-}
-
-static void end_process(struct addr2line *child)
-{
-	file_close(&child->socket);
-	if (!child->pid)
-		return;
-	kill(-child->pid, SIGKILL);
-	TEMP_FAILURE_RETRY(waitpid(child->pid, NULL, 0));
-	child->pid = 0;
-}
-
 struct addr2line *addr2line_start(const char *program, int fd)
 {
-	const struct timeval patience = { PATIENCE_SECONDS };
-	struct addr2line *child = xmalloc(sizeof *child);
-	int ends[2];
+	const char *argv[] = { program, "-a", "-f", "-i", "-e", CONSULTANT_FILE, NULL };
+	struct addr2line *child = xcalloc(1, sizeof *child);
 
-	*child = (struct addr2line){ program, .socket = -1 };
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-		child->start_error = errno;
-		return child;
-	}
-	child->socket = ends[0];
-	setsockopt(child->socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-	setsockopt(child->socket, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
-	child->start_error = spawn(child, ends[1], fd);
-	if (child->start_error)
-		child->pid = 0;
-	close(ends[1]);
+	child->program = program;
+	consultant_start(&child->process, argv, fd, &child->start_error);
 	return child;
 }
 
@@ -94,7 +33,7 @@ void addr2line_stop(struct addr2line *child)
 {
 	if (!child)
 		return;
-	end_process(child);
+	consultant_end(&child->process);
 	buf_free(&child->reply);
 	free(child);
 }
@@ -119,8 +58,8 @@ static bool await_echo(struct addr2line *child, uint64_t address, size_t *start)
 				return true;
 			continue;
 		}
-		ssize_t got =
-			TEMP_FAILURE_RETRY(read(child->socket, reply->data + reply->len, 4096));
+		ssize_t got = TEMP_FAILURE_RETRY(
+			read(child->process.socket, reply->data + reply->len, 4096));
 
 		if (got <= 0)
 			break;
@@ -142,8 +81,8 @@ static bool ask(struct addr2line *child, uint64_t address, struct str *lines)
 		memmove(reply->data, reply->data + child->answered, reply->len);
 		child->answered = 0;
 	}
-	if (TEMP_FAILURE_RETRY(send(child->socket, question, (size_t)length, MSG_NOSIGNAL)) !=
-		    length ||
+	if (TEMP_FAILURE_RETRY(send(child->process.socket, question, (size_t)length,
+				    MSG_NOSIGNAL)) != length ||
 	    !await_echo(child, address, &first))
 		return false;
 	first = child->answered;
@@ -207,15 +146,15 @@ bool addr2line_find(struct addr2line *child, uint64_t address, struct answer *an
 {
 	struct str lines;
 
-	if (child->start_error) {
-		errno = child->start_error;
-		child->start_error = 0;
-		return fail_errno(err, "cannot run %s", child->program);
+	if (child->start_error.code) {
+		*err = child->start_error;
+		child->start_error.code = 0;
+		return false;
 	}
-	if (!child->pid || !address)
+	if (!child->process.pid || !address)
 		return true;
 	if (!ask(child, address, &lines)) {
-		end_process(child);
+		consultant_end(&child->process);
 		return fail(err, EPIPE, "%s ended or did not answer as addr2line does",
 			    child->program);
 	}
