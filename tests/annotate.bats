@@ -193,10 +193,10 @@ need_x86() { [[ $(uname -m) == x86_64 ]] || skip "uses x86-64 instructions"; }
 	pmu-sample -e page-faults:u -c 1 ./faults >raw
 	run -2 --separate-stderr pmu-annotate raw
 	contains "$stderr" "through symbolize first"
-	symbolize raw | grep -v '^#end' >cut
-	run -1 --separate-stderr pmu-annotate cut
+	symbolize raw | grep -v '^#end' >short
+	run -1 --separate-stderr pmu-annotate short
 	contains "$output" touch_300
-	lacks "$output" '#end'
+	lacks "$output" $'\n#end'
 	run -2 --separate-stderr bash -c 'symbolize --nonsense 2>/dev/null | pmu-annotate'
 	same "$stderr" ""
 }

@@ -66,8 +66,8 @@ test_a_static_program_is_whole() {
 test_stacks_are_whole_at_any_instruction_of_a_process() {
 	pmu-sample -g -e cycles:u -c 97 with-pac stepped | stacks >all
 	between "$(wc -l <all)" 100 100000
-	grep -c truncated all | awk -v all="$(wc -l <all)" '{ print 100 * $1 / all }' >cut
-	between "$(cat cut)" 0 1
+	grep -c truncated all | awk -v all="$(wc -l <all)" '{ print 100 * $1 / all }' >percent
+	between "$(cat percent)" 0 1
 }
 
 test_inlined_frames_are_found() {
