@@ -41,6 +41,13 @@ has had to widen. A sample's stack goes below it, innermost frame first. Counts 
 
 The table of *pmu-diff*(1) is headed by what was compared, and by each event's change in total.
 
+That of *pmu-annotate*(1) is a listing for each function: instructions under their source lines,
+with the targets of calls and jumps named, and a share only where there are samples. *-F* gives
+the plain columns instead.
+
+The histograms of *histo -d* are redrawn in place at a terminal, as far as the screen goes, and
+follow one another elsewhere.
+
 At a terminal, the first share has a bar, long names are shortened to fit, and there is colour,
 unless *NO_COLOR* is set. Elsewhere only *-w* shortens anything. Control characters in names are
 shown as escapes.
@@ -66,7 +73,7 @@ they go to standard error. A flame graph and a pprof profile also carry them.
 sections are added up, but events never are. A stack's weight is the sum of its periods.
 
 Stacks stand on labels: the *comm* of a sample, or the keys of a histogram other than *stack*, *dso*
-and *sym*. *-F* names other columns, and *-F stack* none. A frame with no name is called by its
+and *sym*. *-F* names other columns, and *-F stack* none; an empty label is left out. A frame with no name is called by its
 file, as in *[libc.so.6]*.
 
 From *pmu-diff -s stack*, *--flame* draws a differential graph. Widths are those of the new

@@ -192,3 +192,38 @@ app   cpu-clock       5  app  leaf
 	run -2 pmu-fmt --reverse
 	run -2 pmu-fmt -w 3,x
 }
+
+@test "live histograms are redrawn in place at a terminal, and appended elsewhere" {
+	{ two_events delay=1 && two_events delay=1; } >live
+	same "$(fmt live | grep -c '^# cycles')" 2
+	lacks "$(fmt live)" $'\e'
+	run -0 at_terminal '80 rows 6' 'fmt live'
+	same "$(grep -c $'\e\\[H.*# cycles' <<<"$output")" 2
+	contains "$output" 7:gzip
+	lacks "$output" faults
+}
+
+annotated() {
+	printf '%s\n' '#pmupipe|1|table' '#annotate' "#fields|share|samples|$1" "#types|real|int|$2" \
+		'#function|event=e|dso=app|sym=work|samples=4|overhead=40' "${@:3}" '#end' | tabs
+}
+
+@test "an annotation has its instructions under their source lines" {
+	annotated 'address|text|target|srcline|inlined|source' 'hex|text|text|text|text|text' \
+		'0|0|0x10|push %rbp||a.c:1||\tint work()' '75|3|0x11|call 0x40|puts@plt|a.h:2|say|' \
+		'25|1|0x16|ret||a.h:2|say|' >listing
+	same "$(fmt -n listing)" "\
+# work in app: 4 samples, 40.00% of e
+#  Share  Samples  Address  Instruction
+                            a.c:1  int work()
+                      0x10      push %rbp
+                            a.h:2 (in say)
+  75.00%        3     0x11      call 0x40 <puts@plt>
+  25.00%        1     0x16      ret"
+	contains "$(at_terminal 80 'fmt listing')" $'\e[31m    call'
+	same "$(fmt -F address --no-header listing | head -1)" "  0x10"
+}
+
+@test "an annotation by line keeps the source's indentation" {
+	same "$(annotated 'srcline|source' 'text|text' '100|4|a.c:2|\tx++;' | fmt --no-header)" "  100.00%  a.c:2      x++;"
+}

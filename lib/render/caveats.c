@@ -64,8 +64,8 @@ static void take_meta(struct caveats *caveats, struct str line)
 		add_up(&caveats->unnamed, line, "samples", "dso", "cause");
 		caveats->unnamed_of = MAX(caveats->unnamed_of, number_at(line, "of"));
 	} else if (str_is(name, "truncated")) {
-		caveats->cut_stacks += number_at(line, "stacks");
-		caveats->stacks += number_at(line, "of");
+		add_up(&caveats->truncated, line, "stacks", "cause", "cause");
+		caveats->stacks = MAX(caveats->stacks, number_at(line, "of"));
 	}
 }
 
@@ -189,15 +189,25 @@ static void tell_unnamed(const struct caveats *caveats, struct buf *lines)
 
 static void tell_cut_stacks(const struct caveats *caveats, struct buf *lines)
 {
-	double cut = (double)caveats->cut_stacks, all = (double)caveats->stacks;
+	struct sum most = { 0 };
+	double cut = 0;
 
-	if (!cut || cut < WORTH_A_LINE * all)
+	dict_each(uint64_t, count, &caveats->truncated) {
+		cut += (double)*count;
+		if (*count > most.count)
+			most = sum_of(&caveats->truncated, count);
+	}
+	if (!cut || cut < WORTH_A_LINE * (double)caveats->stacks)
 		return;
 	buf_add(lines, STR("Warning: "));
-	text_add_share(lines, cut, all);
-	buf_add(lines,
-		STR(" of stacks are cut, so their outer callers count for too little. "
-		    "Try pmu-sample --call-graph dwarf,65528, or build with frame pointers.\n"));
+	text_add_share(lines, cut, (double)caveats->stacks);
+	buf_add(lines, STR(" of stacks are cut, so their outer callers count for too little: "));
+	text_add_name(
+		lines,
+		most.first.len
+			? most.first
+			: STR("try pmu-sample --call-graph dwarf,65528, or build with frame pointers"));
+	buf_add_char(lines, '\n');
 }
 
 static void tell_command(uint64_t status, struct buf *lines)
@@ -231,6 +241,7 @@ void caveats_free(struct caveats *caveats)
 	dict_free(&caveats->lost);
 	dict_free(&caveats->throttled);
 	dict_free(&caveats->unnamed);
+	dict_free(&caveats->truncated);
 	buf_free(&caveats->failure);
 	*caveats = (struct caveats){ 0 };
 }

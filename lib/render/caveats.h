@@ -7,9 +7,9 @@
 /* A zeroed struct is that of a clean run. */
 struct caveats {
 	uint64_t samples; /* that arrived, of all events: the caller counts them */
-	struct dict notes, lost, throttled, unnamed;
+	struct dict notes, lost, throttled, unnamed, truncated;
 	size_t notes_told;
-	uint64_t unnamed_of, cut_stacks, stacks, command_status;
+	uint64_t unnamed_of, stacks, command_status;
 	bool incomplete;
 	struct buf failure;
 };

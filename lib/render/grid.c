@@ -6,6 +6,8 @@
 
 enum { GAP = 2, BAR_WIDTH = 8, NARROWEST_TO_FIT = 14 };
 
+#define HOT_PERCENT 5.0
+#define WARM_PERCENT 0.5
 #define ELLIPSIS "…"
 
 static const char *const colour_codes[] = {
@@ -25,6 +27,13 @@ static void colour_end(const struct look *look, enum colour colour, struct buf *
 {
 	if (look->colour && colour)
 		buf_add(out, STR("\033[m"));
+}
+
+enum colour grid_colour_of_share(double percent)
+{
+	return percent >= HOT_PERCENT	 ? COLOUR_RED
+	       : percent >= WARM_PERCENT ? COLOUR_GREEN
+					 : COLOUR_NONE;
 }
 
 struct grid_column *grid_add_column(struct grid *grid, struct str title, enum grid_kind kind)
@@ -192,12 +201,14 @@ void grid_draw(struct grid *grid, struct buf *out)
 	AUTO_FREE struct span *spans = xcalloc(count + 1, sizeof *spans);
 	const char *text = buf_str(&grid->text).ptr;
 
+	grid->row_offsets.count = 0;
 	if (settle_widths(grid, spans) && !grid->look->no_header)
 		draw_titles(grid, spans, out);
 	for (size_t first = 0; first + count < grid->cells.count; first += count + 1) {
 		const struct grid_cell *cells = &grid->cells.items[first];
 		struct pen pen = { out, grid->commented ? GAP : 0 };
 
+		array_push(&grid->row_offsets, out->len);
 		for (size_t i = 0; i < count; start = cells[i++].end)
 			draw_cell(grid, i, &spans[i],
 				  str_between(text + start, text + cells[i].end), cells[i], &pen);
@@ -221,6 +232,7 @@ void grid_free(struct grid *grid)
 		free(column->title);
 	array_free(&grid->columns);
 	array_free(&grid->cells);
+	array_free(&grid->row_offsets);
 	buf_free(&grid->text);
 	*grid = (struct grid){ .look = grid->look };
 }

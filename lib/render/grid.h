@@ -38,7 +38,10 @@ struct grid {
 	ARRAY(struct grid_cell) cells;
 	struct buf text;
 	size_t next_column;
+	ARRAY(size_t) row_offsets; /* where the last drawing has put each row in its buffer */
 };
+
+enum colour grid_colour_of_share(double percent);
 
 /* The result is valid until the next column is added. */
 struct grid_column *grid_add_column(struct grid *grid, struct str title, enum grid_kind kind);

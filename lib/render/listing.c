@@ -176,7 +176,8 @@ static void take_record(struct listing *listing, const struct fields *fields)
 	grid_end_row(grid);
 }
 
-static void draw_diff_heading(struct listing *listing, struct str total, struct buf *out)
+/* Finishes the table so far, and starts one under this #total or #function line. */
+static void draw_heading(struct listing *listing, struct str line, struct buf *out)
 {
 	SCOPED(buf_free) struct buf lines = { 0 };
 
@@ -184,7 +185,10 @@ static void draw_diff_heading(struct listing *listing, struct str total, struct 
 		listing_draw(listing, out);
 		buf_add_text(out, listing->grid.look->no_header ? "" : "\n");
 	}
-	heading_tell_change(buf_str(&listing->diff), total, &lines);
+	if (listing->diff.len)
+		heading_tell_change(buf_str(&listing->diff), line, &lines);
+	else
+		annotation_tell_function(&listing->annotation, line, &lines);
 	grid_draw_comment(listing->grid.look, buf_str(&lines), COLOUR_NONE, out);
 	grid_restart(&listing->grid);
 }
@@ -199,23 +203,35 @@ static void take_diff(struct listing *listing, struct str line, struct buf *out)
 	grid_draw_comment(listing->grid.look, buf_str(&lines), COLOUR_NONE, out);
 }
 
+static void take_meta(struct listing *listing, struct str line, bool in_header, struct buf *out)
+{
+	struct str name = meta_name(line);
+
+	if (in_header && str_is(name, "diff"))
+		take_diff(listing, line, out);
+	else if (in_header && str_is(name, "annotate"))
+		listing->from_annotate = listing->grid.commented = true;
+	else if (listing_is_report(listing) &&
+		 str_is(name, listing->diff.len ? "total" : "function"))
+		draw_heading(listing, line, out);
+	choice_take_meta(&listing->choice, line);
+}
+
 bool listing_take(struct listing *listing, enum item item, const struct reader *reader,
 		  struct buf *out, struct err *err)
 {
-	struct str line = reader->fields.line;
-
-	if (item == ITEM_RECORD)
+	if (item == ITEM_RECORD && listing->is_annotation)
+		annotation_add(&listing->annotation, &reader->fields, &listing->grid);
+	else if (item == ITEM_RECORD)
 		take_record(listing, &reader->fields);
-	if (item == ITEM_COLUMNS)
-		return take_columns(listing, reader, err);
-	if (item != ITEM_META)
+	else if (item == ITEM_META)
+		take_meta(listing, reader->fields.line, !reader->columns.count, out);
+	if (item != ITEM_COLUMNS)
 		return true;
-	if (str_is(meta_name(line), "diff") && !listing->formats)
-		take_diff(listing, line, out);
-	else if (str_is(meta_name(line), "total") && listing->diff.len)
-		draw_diff_heading(listing, line, out);
-	choice_take_meta(&listing->choice, line);
-	return true;
+	listing->is_annotation =
+		listing->from_annotate && !listing->grid.look->fields &&
+		annotation_begin(&listing->annotation, &reader->columns, &listing->grid);
+	return listing->is_annotation || take_columns(listing, reader, err);
 }
 
 void listing_draw(struct listing *listing, struct buf *out)
@@ -230,4 +246,5 @@ void listing_free(struct listing *listing)
 	choice_free(&listing->choice);
 	free(listing->formats);
 	buf_free(&listing->diff);
+	annotation_free(&listing->annotation);
 }

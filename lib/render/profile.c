@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/num.h"
+#include "render/value.h"
 #include "stream/escape.h"
 #include "stream/meta.h"
 
@@ -164,18 +165,13 @@ static struct profile_frame *label_frame(struct profile *profile, const char *co
 	return frame;
 }
 
-static struct str value_at(const struct fields *fields, int column)
-{
-	return column < 0 ? STR("") : fields_get(fields, column);
-}
-
 /* A sample with no stack still has its own function. */
 static struct profile_frame *lone_frame(struct profile *profile, const struct fields *fields)
 {
 	profile->text.len = 0;
-	respell_as_part(&profile->text, value_at(fields, profile->at.dso));
+	respell_as_part(&profile->text, value_of(fields, profile->at.dso));
 	buf_add_char(&profile->text, '`');
-	respell_as_part(&profile->text, value_at(fields, profile->at.sym));
+	respell_as_part(&profile->text, value_of(fields, profile->at.sym));
 	return function_frame(profile, buf_str(&profile->text));
 }
 
@@ -183,14 +179,15 @@ static bool fill_stack(struct profile *profile, struct profile_stack *stack,
 		       const struct reader *reader, struct err *err)
 {
 	const struct fields *fields = &reader->fields;
-	struct str rest = value_at(fields, profile->at.stack);
+	struct str rest = value_of(fields, profile->at.stack);
 	/* One more, for [truncated]. */
 	struct profile_frame *frames[STREAM_MAX_COLUMNS + STREAM_MAX_FRAMES + 1];
 	uint32_t count = 0;
 
 	array_each(column, &profile->labels)
-		frames[count++] = label_frame(profile, reader->columns.items[*column].name,
-					      fields_get(fields, *column));
+		if (fields_get(fields, *column).len)
+			frames[count++] = label_frame(profile, reader->columns.items[*column].name,
+						      fields_get(fields, *column));
 	if (!rest.len)
 		frames[count++] = lone_frame(profile, fields);
 	for (struct str frame; rest.len && str_split(&rest, ';', &frame);) {
@@ -199,7 +196,7 @@ static bool fill_stack(struct profile *profile, struct profile_stack *stack,
 				    STREAM_MAX_FRAMES);
 		frames[count++] = function_frame(profile, frame);
 	}
-	stack->event = event_named(profile, value_at(fields, profile->at.event));
+	stack->event = event_named(profile, value_of(fields, profile->at.event));
 	stack->count = count;
 	stack->frames = memcpy(arena_alloc(&profile->arena, count * sizeof *frames), frames,
 			       count * sizeof *frames);
@@ -208,7 +205,7 @@ static bool fill_stack(struct profile *profile, struct profile_stack *stack,
 
 static void add_to_key(struct profile *profile, const struct fields *fields, int column)
 {
-	buf_add(&profile->key, value_at(fields, column));
+	buf_add(&profile->key, value_of(fields, column));
 	buf_add_char(&profile->key, '\t');
 }
 
@@ -216,7 +213,7 @@ static void add_to_key(struct profile *profile, const struct fields *fields, int
  * all the rest of the work. */
 static struct str key_of(struct profile *profile, const struct fields *fields)
 {
-	struct str stack = value_at(fields, profile->at.stack);
+	struct str stack = value_of(fields, profile->at.stack);
 	XXH128_hash_t digest = XXH3_128bits(stack.ptr, stack.len);
 
 	profile->key.len = 0;
@@ -235,7 +232,7 @@ static struct str key_of(struct profile *profile, const struct fields *fields)
 static bool read_weight(const struct reader *reader, int column, profile_weight *weight,
 			struct err *err)
 {
-	struct str value = value_at(&reader->fields, column);
+	struct str value = value_of(&reader->fields, column);
 	uint64_t whole;
 	double real;
 

@@ -9,9 +9,6 @@
 
 enum { INDENT = 3 };
 
-#define HOT_PERCENT 5.0
-#define WARM_PERCENT 0.5
-
 enum style { STYLE_PLAIN, STYLE_SHARE, STYLE_SUM, STYLE_SYMBOL, STYLE_TASK, STYLE_STACK };
 
 static const struct known_column {
@@ -57,6 +54,7 @@ struct table {
 	ARRAY(struct slot) slots;
 	int sys, us, dso, mode; /* columns, or -1 */
 	struct grid grid;
+	struct table_part *part; /* NULL for all tables */
 };
 
 static struct known_column format_of(const struct summary *summary, int column)
@@ -216,9 +214,7 @@ static void add_figure(struct table *table, const struct slot *slot,
 	} else if (table->formats[slot->column].style == STYLE_SHARE &&
 		   num_parse_real(entry->values[slot->column], &percent)) {
 		text_add_share(&grid->text, percent, 100);
-		colour = percent >= HOT_PERCENT	   ? COLOUR_RED
-			 : percent >= WARM_PERCENT ? COLOUR_GREEN
-						   : COLOUR_NONE;
+		colour = grid_colour_of_share(percent);
 	} else {
 		text_add_name(&grid->text, entry->values[slot->column]);
 	}
@@ -263,6 +259,14 @@ static void draw_heading(const struct table *table, struct str warnings, struct 
 	grid_draw_comment(table->look, warnings, COLOUR_YELLOW, out);
 }
 
+static void list_rows(const struct table *table, const struct outline *outline)
+{
+	const size_t *offset = table->grid.row_offsets.items;
+
+	for (const struct outline_line *line = outline->root; (line = outline_next(line));)
+		array_push(&table->part->rows, (struct table_row){ line->entry, *offset++ });
+}
+
 static bool draw_one(struct table *table, struct str warnings, struct buf *out, struct err *err)
 {
 	SCOPED(outline_free) struct outline outline = { 0 };
@@ -280,13 +284,15 @@ static bool draw_one(struct table *table, struct str warnings, struct buf *out, 
 	for (const struct outline_line *line = outline.root; (line = outline_next(line));)
 		add_row(table, line);
 	grid_draw(&table->grid, out);
+	if (table->part)
+		list_rows(table, &outline);
 	grid_free(&table->grid);
 	array_free(&table->slots);
 	return true;
 }
 
 bool table_draw(struct summary *summary, const struct look *look, struct str warnings,
-		struct buf *out, struct err *err)
+		struct table_part *part, struct buf *out, struct err *err)
 {
 	const struct columns *columns = &summary->columns;
 	size_t event_count = summary->events.values.count;
@@ -297,6 +303,7 @@ bool table_draw(struct summary *summary, const struct look *look, struct str war
 		look,
 		.event_count = 1,
 		.formats = formats,
+		.part = part,
 		.sys = columns_find(columns, "overhead_sys"),
 		.us = columns_find(columns, "overhead_us"),
 		.dso = columns_find(columns, "dso"),
@@ -319,11 +326,14 @@ bool table_draw(struct summary *summary, const struct look *look, struct str war
 		table.lead = lead ? dict_index(lead) : 0;
 	}
 	for (size_t first = 0; first < event_count; first += table.event_count) {
+		if (part && (part->event < first || part->event >= first + table.event_count))
+			continue;
 		table.events = &events[first];
-		if (first)
+		if (first && !part)
 			buf_add_char(out, '\n');
-		if (!draw_one(&table, first ? STR("") : warnings, out, err))
+		if (!draw_one(&table, warnings, out, err))
 			return false;
+		warnings = STR("");
 	}
 	return true;
 }

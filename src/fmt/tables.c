@@ -1,13 +1,51 @@
 /* Tables for a person: a histogram once it is whole, anything else as it arrives. */
+#include <sys/ioctl.h>
+#include <unistd.h>
+
 #include "base/clock.h"
 #include "common/stage.h"
 #include "fmt/formats.h"
 #include "render/listing.h"
 #include "render/table.h"
+#include "stream/meta.h"
 
 /* Rows that are drawn together line up without a second header. A live row waits until the input
  * pauses, but not for long. */
 enum { BATCH_BYTES = 2 << 20, PAUSE_MS = 20, LONGEST_WAIT_MS = 80 };
+
+#define CURSOR_HOME "\033[H"
+#define ERASE_LINE "\033[K"
+#define ERASE_BELOW "\033[J"
+#define WRAP_OFF "\033[?7l"
+#define WRAP_ON "\033[?7h"
+
+static void separate(const struct look *look)
+{
+	struct writer *output = stage_output();
+
+	if (!look->no_header && (output->flushed || output->buf.len))
+		writer_end_line(output);
+}
+
+/* Writes over the last table, line by line so that nothing flickers, as far as the screen goes. */
+static bool redraw(struct summary *summary, struct look look, struct str warnings, struct err *err)
+{
+	SCOPED(buf_free) struct buf drawing = { 0 };
+	struct buf *out = &stage_output()->buf;
+	struct winsize size = { 0 };
+
+	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+	look.screen_width = size.ws_col ?: look.screen_width;
+	if (!table_draw(summary, &look, warnings, NULL, &drawing, err))
+		return false;
+	struct str lines = buf_str(&drawing), line;
+
+	buf_add(out, STR(WRAP_OFF CURSOR_HOME));
+	for (int row = 1; row != size.ws_row && str_split(&lines, '\n', &line) && lines.ptr; row++)
+		buf_printf(out, ERASE_LINE "%.*s\n", STR_ARG(line));
+	buf_add(out, STR(ERASE_BELOW WRAP_ON));
+	return true;
+}
 
 static void show_histogram(struct section *section, const struct look *look)
 {
@@ -21,8 +59,12 @@ static void show_histogram(struct section *section, const struct look *look)
 	if (section->has_failed && !section->has_records)
 		return;
 	struct str warnings = section_warnings(section);
+	bool in_place = look->screen_width && meta_get(summary.view, "delay").ptr;
 
-	if (!table_draw(&summary, look, warnings, &stage_output()->buf, &err))
+	if (!in_place)
+		separate(look);
+	if (in_place ? !redraw(&summary, *look, warnings, &err)
+		     : !table_draw(&summary, look, warnings, NULL, &stage_output()->buf, &err))
 		stage_die(&err);
 	if (look->no_header)
 		section_warn(warnings);
@@ -48,7 +90,7 @@ static bool is_due(struct section *section, const struct listing *listing, uint6
 	struct input *input = section->input;
 
 	return listing_waiting(listing) >= BATCH_BYTES ||
-	       (input->is_live && !listing->diff.len &&
+	       (input->is_live && !listing_is_report(listing) &&
 		(clock_now_ns() - since_ns >= LONGEST_WAIT_MS * NS_PER_MS ||
 		 !input_wait(input, PAUSE_MS)));
 }
@@ -59,6 +101,7 @@ static void show_records(struct section *section, const struct look *look)
 	uint64_t since_ns = 0;
 	struct err err;
 
+	separate(look);
 	for (enum item item; section_next(section, &item);) {
 		if (item == ITEM_COLUMNS && look->hierarchy)
 			stage_usage("--hierarchy needs a histogram; put histo in front");
@@ -79,9 +122,7 @@ static void show_records(struct section *section, const struct look *look)
 
 void tables_run(struct section *section, const struct options *options)
 {
-	for (bool first = true; section_begin(section); first = false) {
-		if (!first && !options->look.no_header)
-			writer_end_line(stage_output());
+	while (section_begin(section)) {
 		if (section->input->reader.kind == STREAM_HISTOGRAM)
 			show_histogram(section, &options->look);
 		else
