@@ -200,3 +200,33 @@ need_x86() { [[ $(uname -m) == x86_64 ]] || skip "uses x86-64 instructions"; }
 	run -2 --separate-stderr bash -c 'symbolize --nonsense 2>/dev/null | pmu-annotate'
 	same "$stderr" ""
 }
+
+@test "arm64 code is decoded on any machine, and a record may stand for many samples" {
+	cat >loop.s <<-'EOF'
+		.globl _start
+		.type _start, %function
+		_start: cbz x0, 1f
+		0: bl helper
+		tbnz w0, 3, 0b
+		b.ne 1f
+		ldadd x0, x1, [x2]
+		1: ret
+		.size _start, . - _start
+		.type helper, %function
+		helper: ret
+		.size helper, 4
+	EOF
+	clang --target=aarch64-linux-gnu -march=armv8.1-a -nostdlib -static -fuse-ld=lld -o loop loop.s
+	local offset address
+	read -r offset address < <(readelf -lW loop | awk '/LOAD.* E / { print $2, $3 }')
+	{
+		printf '#pmupipe\t1\tsamples\n#fields\tpid\tevent\tperiod\tmode\tip\tdso\tsym\tsymoff\tsamples\n'
+		printf '#types\tint\ttext\tint\ttext\thex\ttext\ttext\thex\tint\n'
+		printf '#mmap\tpid=1\tstart=%s\tsize=0x1000\toffset=%s\tpath=%s\n' "$address" "$offset" "$PWD/loop"
+		printf '1\tcycles\t700\tu\t0x%x\tloop\t_start\t0x4\t7\n#end\n' $((address + 4))
+	} >named
+	pmu-annotate --disassemblers capstone,llvm named >table
+	same "$(columns samples target <table)" $'0 _start+0x14\n7 helper\n0 _start+0x4\n0 _start+0x14\n0 \n0 '
+	contains "$(columns text <table)" "$(printf 'bl 0x%x' $((address + 24)))"
+	contains "$(columns text <table)" 'ldadd x0, x1, [x2]'
+}

@@ -8,6 +8,7 @@
 
 /* So many hotter functions with no code are named before the rest go unsaid. */
 enum { MOST_NOTES = 3 };
+enum { MOST_IMAGES = 32 };
 
 struct candidate {
 	const struct hot_function *function;
@@ -19,7 +20,7 @@ static struct run {
 	struct options options;
 	struct input input;
 	struct profile profile;
-	struct image image;
+	struct image images[MOST_IMAGES]; /* the last serves all further builds in turn */
 	struct table table;
 	ARRAY(struct candidate) candidates;
 } run;
@@ -96,6 +97,16 @@ static bool choose(struct err *err)
 		    options->percent_limit > 0 ? "that share of the samples" : "samples");
 }
 
+/* The one that has the build, or else the one to open it in. */
+static struct image *image_for(const struct build *build)
+{
+	size_t at = 0;
+
+	while (at < MOST_IMAGES - 1 && run.images[at].build && run.images[at].build != build)
+		at++;
+	return &run.images[at];
+}
+
 /* Code that is in no file gives way to the next function. A file that is missing or has changed
  * fails the run, though the other functions that were asked for are still annotated. */
 static bool annotate(struct err *failure)
@@ -105,11 +116,12 @@ static bool annotate(struct err *failure)
 
 	array_each(candidate, &run.candidates) {
 		const struct hot_function *function = candidate->function;
+		struct image *image = image_for(function->build);
 		struct code code;
 		struct err err;
 
-		if (!image_read(&run.image, function, &run.options, &code, &err) ||
-		    !table_add(&run.table, function, &run.image, &code, &err)) {
+		if (!image_read(image, function, &run.options, &code, &err) ||
+		    !table_add(&run.table, function, image, &code, &err)) {
 			err_fill(&err, err.code, "cannot annotate %s: %s", function->sym.ptr,
 				 err.text);
 			bool gives_way = err.code == ENOTSUP;
