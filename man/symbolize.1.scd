@@ -101,6 +101,9 @@ process ends.
 	Ask this program for lines and inlined functions, instead of reading DWARF in process. One
 	copy runs for each file.
 
+*--raw-trace*
+	Show a tracepoint by its fields, with neither its print format nor a plugin.
+
 *--symfs* _DIR_
 	Look for the profiled files, and for _/usr/lib/debug_, under _DIR_. A file outside it is used
 	only if it has the recorded build id.
@@ -156,6 +159,40 @@ Options add these at the end:
 *build_id*, *vaddr*
 	The file's build id, and the address as *objdump*(1) and *addr2line*(1) know it. Each is empty
 	where it is not known.
+
+Where the samples have an *addr* column, it adds these at the end too:
+
+*dso_daddr*
+	What is mapped at the data address: a file's base name, *[anon]*, *[heap]*, *[stack]*,
+	*[kernel.kallsyms]* or *[unknown]*. Empty for a sample with no data address.
+
+*symbol_daddr*
+	The variable or function there, as _sym_*+*_offset_; or else the address.
+
+*symbol_iaddr*
+	The sampled instruction, as _sym_*+*_symoff_; or else its address.
+
+In *branches*, each branch becomes eight parts joined by *`*, escaped as those of a frame are:
+
+	_dso_*`*_sym_*`*_location_*`*_dso_*`*_sym_*`*_location_*`*_flags_*`*_cycles_
+
+The first three are where it came from, and the next three where it went. _flags_ and _cycles_ are
+as in the raw branch. A _location_ is _file_*:*_line_ with *--srcline*, if that is known; or else
+_sym_*+*_offset_; or else the address.
+
+*payload* is replaced by these, which are empty for events that are not tracepoints:
+
+*trace*
+	The event as its print format, or a plugin of libtraceevent, shows it. With *--raw-trace*, or
+	if the format cannot be printed, its fields as _name_*=*_value_, joined by spaces. Plugins
+	show what they show in perf; that of *sched_switch* has its own letters for states, and *args*
+	has the kernel's.
+
+*args*
+	Its own fields as _name_*=*_value_, joined by *;*. A value is as the print format shows it,
+	as in *gfp_flags=GFP_KERNEL|\_\_GFP_ZERO*. Where that is not the plain decimal number,
+	_name_*/raw=*_number_ follows. Values are escaped as the parts of a frame are: split first, then
+	unescape once.
 
 *--dump-symtab* writes *dso start size sym build_id origin*. _origin_ is the file that was read, or
 *stream*. _start_ is the ELF address in a file (its offset, if the stream gives no address), and

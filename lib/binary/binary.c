@@ -9,16 +9,17 @@
 #include "binary/twins.h"
 
 struct segment {
-	uint64_t offset, vaddr, size;
+	uint64_t offset, vaddr, size, memory_size;
+	bool is_code;
 };
 
 struct binary {
 	int fd, debug_fd;
 	struct file_state state, debug_state;
 	ARRAY(struct segment) segments;
-	bool has_symtab, has_frames;
-	struct symtab symtab;
-	struct twins twins;
+	bool has_symtab, has_variables, has_frames;
+	struct symtab symtab, variables;
+	struct twins twins, variable_twins;
 	struct spans frames;
 	struct plt plt;
 	struct idmap functions; /* those that have been hit, by start and size */
@@ -35,7 +36,8 @@ static void read_segments(struct binary *binary, Elf *elf)
 		if (header.p_type == PT_LOAD)
 			array_push(&binary->segments,
 				   (struct segment){ header.p_offset, header.p_vaddr,
-						     header.p_filesz });
+						     header.p_filesz, header.p_memsz,
+						     header.p_flags & PF_X });
 }
 
 struct binary *binary_new(int fd, int debug_fd)
@@ -57,9 +59,11 @@ static void drop_tables(struct binary *binary)
 {
 	symtab_free(&binary->symtab);
 	twins_free(&binary->twins);
+	symtab_free(&binary->variables);
+	twins_free(&binary->variable_twins);
 	array_free(&binary->frames);
 	plt_free(&binary->plt);
-	binary->has_symtab = binary->has_frames = true;
+	binary->has_symtab = binary->has_variables = binary->has_frames = true;
 }
 
 void binary_free(struct binary *binary)
@@ -139,14 +143,20 @@ static void need_stubs(struct binary *binary, const struct span *section)
 		array_free(&plt->stubs);
 }
 
+static bool has_all_names(const struct binary *binary)
+{
+	return symtab_has_all_names(&binary->symtab) && symtab_has_all_names(&binary->variables);
+}
+
 void binary_release(struct binary *binary)
 {
 	need_symtab(binary);
 	need_frames(binary);
 	array_each(section, &binary->plt.sections)
 		need_stubs(binary, section);
-	if (!symtab_has_all_names(&binary->symtab)) {
+	if (!has_all_names(binary)) {
 		symtab_read_names(&binary->symtab);
+		symtab_read_names(&binary->variables);
 		if (binary_has_changed(binary))
 			drop_tables(binary);
 	}
@@ -162,6 +172,24 @@ bool binary_vaddr_of(const struct binary *binary, uint64_t offset, uint64_t *vad
 			return true;
 		}
 	}
+	return false;
+}
+
+bool binary_vaddr_near(const struct binary *binary, uint64_t mapped_offset, uint64_t mapped_size,
+		       uint64_t distance, uint64_t *vaddr)
+{
+	const struct segment *code = NULL;
+
+	array_each(segment, &binary->segments)
+		if (!code && segment->is_code && segment->offset < mapped_offset + mapped_size &&
+		    mapped_offset < segment->offset + segment->size)
+			code = segment;
+	if (!code)
+		return false;
+	*vaddr = code->vaddr - code->offset + mapped_offset + distance;
+	array_each(segment, &binary->segments)
+		if (*vaddr - segment->vaddr < segment->memory_size)
+			return true;
 	return false;
 }
 
@@ -268,22 +296,20 @@ static void name_stub(struct binary *binary, struct plt_target target, struct fu
 static void name_symbol(struct binary *binary, const struct hit *hit, struct function *function)
 {
 	SCOPED(buf_free) struct buf source = { 0 };
-	struct symtab *symtab = &binary->symtab;
+	bool is_variable = hit->set == &binary->variables.sized;
+	struct symtab *symtab = is_variable ? &binary->variables : &binary->symtab;
 	uint32_t index =
 		symtab_best_alias(symtab, hit->set, hit->symbol, span_end(&hit->span) - 1)->index;
 
 	function->name = arena_copy(&binary->arena, symtab_name(symtab, index));
-	twins_describe(&binary->twins, symtab, index, function->name, &source);
+	twins_describe(is_variable ? &binary->variable_twins : &binary->twins, symtab, index,
+		       function->name, &source);
 	if (source.len)
 		function->source = arena_copy(&binary->arena, buf_str(&source));
 }
 
-const struct function *binary_function_at_vaddr(struct binary *binary, uint64_t vaddr)
+static const struct function *describe(struct binary *binary, struct hit hit)
 {
-	struct hit hit;
-
-	if (!find(binary, vaddr, &hit))
-		return NULL;
 	uint64_t key = hit.span.start ^ (uint64_t)hit.span.size << 32;
 	struct function *function = idmap_get(&binary->functions, key);
 
@@ -297,12 +323,34 @@ const struct function *binary_function_at_vaddr(struct binary *binary, uint64_t 
 		name_stub(binary, *hit.target, function);
 	else if (hit.symbol)
 		name_symbol(binary, &hit, function);
-	if (!symtab_has_all_names(&binary->symtab) && binary_has_changed(binary)) {
+	if (!has_all_names(binary) && binary_has_changed(binary)) {
 		drop_tables(binary);
 		return NULL;
 	}
 	idmap_put(&binary->functions, key, function);
 	return function;
+}
+
+const struct function *binary_function_at_vaddr(struct binary *binary, uint64_t vaddr)
+{
+	struct hit hit;
+
+	return find(binary, vaddr, &hit) ? describe(binary, hit) : NULL;
+}
+
+const struct function *binary_variable_at_vaddr(struct binary *binary, uint64_t vaddr)
+{
+	struct symtab *variables = &binary->variables;
+
+	if (!binary->has_variables) {
+		binary->has_variables = variables->of_variables = true;
+		symtab_read(variables, binary->fd, binary->debug_fd);
+		if (binary_has_changed(binary))
+			symtab_free(variables);
+	}
+	const struct span *span = symtab_find_sized(variables, vaddr);
+
+	return span ? describe(binary, (struct hit){ *span, span, &variables->sized }) : NULL;
 }
 
 const struct function *binary_function_at(struct binary *binary, uint64_t offset)

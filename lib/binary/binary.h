@@ -28,6 +28,12 @@ const struct function *binary_function_at(struct binary *binary, uint64_t offset
 const struct function *binary_function_at_vaddr(struct binary *binary, uint64_t vaddr);
 /* False outside the loaded parts of the file. */
 bool binary_vaddr_of(const struct binary *binary, uint64_t offset, uint64_t *vaddr);
+/* The ELF address that lies at this distance, which may wrap, from the start of a mapping of the
+ * binary's code; false if the binary does not reach there. */
+bool binary_vaddr_near(const struct binary *binary, uint64_t mapped_offset, uint64_t mapped_size,
+		       uint64_t distance, uint64_t *vaddr);
+/* As for a function. Variables are not among what binary_release reads. */
+const struct function *binary_variable_at_vaddr(struct binary *binary, uint64_t vaddr);
 /* The ELF address of a code symbol, by a search through all names. */
 bool binary_find_symbol(struct binary *binary, struct str name, uint64_t *vaddr);
 

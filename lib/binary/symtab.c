@@ -8,19 +8,20 @@ enum { VERSION_HIDDEN = 0x8000, LARGEST_MINI_DEBUG = 1 << 30 };
 /* One symbol table while it is read. */
 struct table {
 	Elf_Data *symbols, *versions, *far_sections;
-	ARRAY(uint64_t) code_ends; /* by section; 0 for what is not code */
+	ARRAY(uint64_t) section_ends; /* 0 for a section with none of the symbols that are wanted */
 	uint64_t address_mask;
 	uint32_t source;
 	uint8_t number;
 };
 
-static uint64_t code_end(const struct table *table, const GElf_Sym *symbol, Elf32_Word far_section)
+static uint64_t section_end_of(const struct table *table, const GElf_Sym *symbol,
+			       Elf32_Word far_section)
 {
 	size_t section = symbol->st_shndx == SHN_XINDEX	    ? far_section
 			 : symbol->st_shndx < SHN_LORESERVE ? symbol->st_shndx
 							    : SHN_UNDEF;
 
-	return section < table->code_ends.count ? table->code_ends.items[section] : 0;
+	return section < table->section_ends.count ? table->section_ends.items[section] : 0;
 }
 
 static enum linkage linkage_of(const struct table *table, const GElf_Sym *symbol, int index)
@@ -41,9 +42,11 @@ static void add_symbol(struct symtab *symtab, const struct table *table, const G
 	int type = GELF_ST_TYPE(symbol->st_info);
 	uint64_t start = symbol->st_value & table->address_mask;
 	enum linkage linkage = linkage_of(table, symbol, index);
+	bool is_wanted = symtab->of_variables
+				 ? type == STT_OBJECT && symbol->st_size
+				 : type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_NOTYPE;
 
-	if ((type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE) ||
-	    start >= section_end || !symbol->st_name)
+	if (!is_wanted || start >= section_end || !symbol->st_name)
 		return;
 	if (type == STT_NOTYPE &&
 	    alias_is_mark(strtab_get(array_last(&symtab->strings), symbol->st_name)))
@@ -63,15 +66,15 @@ static void add_symbol(struct symtab *symtab, const struct table *table, const G
 		symtab->longest = MAX(symtab->longest, size);
 }
 
-static void survey_sections(Elf *elf, size_t table_index, struct table *table)
+static void survey_sections(Elf *elf, size_t table_index, uint64_t flag, struct table *table)
 {
-	array_push(&table->code_ends, 0);
+	array_push(&table->section_ends, 0);
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
 		GElf_Shdr header = { 0 };
 
 		gelf_getshdr(section, &header);
-		array_push(&table->code_ends,
-			   header.sh_flags & SHF_EXECINSTR ? header.sh_addr + header.sh_size : 0);
+		array_push(&table->section_ends,
+			   header.sh_flags & flag ? header.sh_addr + header.sh_size : 0);
 		if (header.sh_link == table_index && header.sh_type == SHT_GNU_versym)
 			table->versions = elffile_data(section);
 		if (header.sh_link == table_index && header.sh_type == SHT_SYMTAB_SHNDX)
@@ -94,7 +97,8 @@ static size_t add_table(struct symtab *symtab, Elf *elf, int fd, unsigned type)
 		return 0;
 	/* 32-bit Arm marks Thumb code in the lowest bit. */
 	table.address_mask = file.e_machine == EM_ARM ? ~UINT64_C(1) : UINT64_MAX;
-	survey_sections(elf, elf_ndxscn(section), &table);
+	survey_sections(elf, elf_ndxscn(section), symtab->of_variables ? SHF_ALLOC : SHF_EXECINSTR,
+			&table);
 	array_push(&symtab->strings, strtab_open(elf, header.sh_link, fd));
 	for (; gelf_getsymshndx(table.symbols, table.far_sections, index, &symbol, &far_section);
 	     index++) {
@@ -102,9 +106,9 @@ static size_t add_table(struct symtab *symtab, Elf *elf, int fd, unsigned type)
 			table.source = symbol.st_name;
 		else
 			add_symbol(symtab, &table, &symbol, index,
-				   code_end(&table, &symbol, far_section));
+				   section_end_of(&table, &symbol, far_section));
 	}
-	array_free(&table.code_ends);
+	array_free(&table.section_ends);
 	return (size_t)index;
 }
 

@@ -1,4 +1,5 @@
-/* The code symbols of one build, merged from its symbol tables. A zeroed symtab is empty. */
+/* The functions of one build, or its variables, merged from its symbol tables. A zeroed symtab is
+ * empty. */
 #pragma once
 #include "binary/alias.h"
 #include "binary/spans.h"
@@ -10,6 +11,7 @@ struct symbol {
 };
 
 struct symtab {
+	bool of_variables; /* set it before symtab_read */
 	ARRAY(struct symbol) symbols; /* in the order of the files */
 	struct spans sized; /* the indexes of spans are into symbols */
 	struct spans labels; /* the file gives no size, so they run to the end of their section */

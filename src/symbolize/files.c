@@ -9,17 +9,19 @@ void files_init(struct files *files)
 
 static enum file_kind kind_of(struct str path)
 {
-	static const char *const anonymous[] = { "//anon", "/dev/zero", "/anon_hugepage", "/SYSV",
-						 "[anon",  "[heap]",	"[stack" };
-
-	for (size_t i = 0; i < COUNT_OF(anonymous); i++)
-		if (str_starts(path, anonymous[i]))
-			return FILE_ANONYMOUS;
-	if (!path.len)
+	if (!path.len || str_starts(path, "//anon") || str_starts(path, "[anon") ||
+	    str_is(path, "[heap]") || str_starts(path, "[stack"))
 		return FILE_ANONYMOUS;
-	if (str_starts(path, "/memfd:"))
-		return FILE_MEMFD;
 	return str_starts(path, "[") ? FILE_SPECIAL : FILE_ORDINARY;
+}
+
+static struct str dso_of(const struct file *file)
+{
+	if (file->kind == FILE_ANONYMOUS)
+		return STR("[jit]");
+	if (!file->path.len || str_starts(file->path, "//anon"))
+		return STR("[anon]");
+	return str_starts(file->path, "[") ? file->path : str_basename(file->path);
 }
 
 struct file_names *files_names(struct files *files, struct str identity)
@@ -27,24 +29,23 @@ struct file_names *files_names(struct files *files, struct str identity)
 	return dict_put(&files->names, identity, NULL);
 }
 
-struct file *files_get(struct files *files, struct str identity, struct str path)
+struct file *files_get(struct files *files, struct str identity, struct str path, bool is_data)
 {
 	SCOPED(buf_free) struct buf key = { 0 };
 	bool added, was_deleted = str_ends(path, " (deleted)");
 	struct str bare = { path.ptr, path.len - (was_deleted ? strlen(" (deleted)") : 0) };
 
 	buf_add(&key, identity);
-	buf_add_char(&key, '\0');
+	buf_add_char(&key, is_data ? '\t' : '\n');
 	buf_add(&key, path);
 	struct file *file = dict_put(&files->by_mapping, buf_str(&key), &added);
 
 	if (!added)
 		return file;
-	file->kind =
-		elffile_is_build_id(identity) && *bare.ptr == '/' ? FILE_ORDINARY : kind_of(bare);
+	file->kind = is_data ? FILE_DATA : kind_of(bare);
 	file->identity = arena_copy(&files->texts, identity);
 	file->path = arena_copy(&files->texts, bare);
-	file->dso = file->kind == FILE_ANONYMOUS ? STR("[jit]") : str_basename(file->path);
+	file->dso = dso_of(file);
 	file->names = files_names(files, identity);
 	/* Whatever is at that path now is another file, and there is no identity to say otherwise.
 	 */

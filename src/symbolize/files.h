@@ -13,7 +13,7 @@ struct file_names {
 enum file_kind {
 	FILE_ORDINARY,
 	FILE_ANONYMOUS, /* only a JIT can name it */
-	FILE_MEMFD, /* a JIT's, or a program that was run from memory */
+	FILE_DATA, /* not code, whether it is a file or not */
 	FILE_SPECIAL, /* the kernel's: [vdso] and the like */
 };
 
@@ -34,7 +34,7 @@ struct files {
 
 void files_init(struct files *files);
 /* Results never move. */
-struct file *files_get(struct files *files, struct str identity, struct str path);
+struct file *files_get(struct files *files, struct str identity, struct str path, bool is_data);
 struct file_names *files_names(struct files *files, struct str identity);
 /* Leaves the set empty and ready for use. */
 void files_clear(struct files *files);

@@ -3,7 +3,16 @@
 #include "options.h"
 #include "stream/columns.h"
 
-enum part_kind { PART_FIELDS, PART_NAMES, PART_STACK, PART_EXTRAS };
+enum part_kind {
+	PART_FIELDS, /* of the input, as they are */
+	PART_NAMES, /* the two that come from a memo, and bring their own TABs */
+	PART_EXTRAS,
+	PART_STACK,
+	PART_BRANCHES,
+	PART_TRACE,
+	PART_DATA,
+	PART_KINDS,
+};
 
 struct part {
 	enum part_kind kind;
@@ -11,8 +20,8 @@ struct part {
 };
 
 struct layout {
-	int time, pid, tid, mode, ip, stack; /* -1 if absent */
-	bool adds_names, adds_lines, adds_ids;
+	int time, pid, tid, event, mode, ip, stack, branches, payload, addr; /* -1 if absent */
+	bool adds_names, adds_lines, adds_ids, adds_data;
 	bool rewrites_stack;
 	bool adds_inlined;
 	bool needs_binaries; /* for more than names, so also where the stream gives those */

@@ -16,6 +16,7 @@ void memo_clear(struct memo *memo)
 	memo->account->bytes -= memo->bytes;
 	memo->account->epoch++;
 	memo->bytes = 0;
+	memo->clears++;
 }
 
 const struct text *memo_add(struct memo *memo, enum memo_kind kind, struct address_key key,

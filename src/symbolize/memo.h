@@ -8,6 +8,7 @@ enum memo_kind {
 		     */
 	MEMO_EXTRAS, /* likewise, the fields that options add */
 	MEMO_FRAMES, /* the frames of the address, each followed by a semicolon */
+	MEMO_BRANCH_ENDS, /* its three parts of a branch, each followed by a backquote */
 	MEMO_KINDS,
 };
 
@@ -24,6 +25,7 @@ struct memo {
 	struct ranges bases[BASES]; /* the addresses on whose meaning the answers rest */
 	struct memo_account *account;
 	size_t bytes;
+	uint64_t clears;
 };
 
 void memo_init(struct memo *memo, struct memo_account *account);

@@ -60,7 +60,7 @@ static void take_mmap(struct section *section, struct str line)
 	meta_get_text(line, "path", &section->scratch);
 	mapping.owner =
 		files_get(&section->files, identity.len ? identity : meta_get(line, "stamp"),
-			  buf_str(&section->scratch));
+			  buf_str(&section->scratch), str_is(meta_get(line, "data"), "1"));
 	space_map(section_space(section, pid_at(section, line, "pid")), mapping);
 }
 
@@ -156,6 +156,28 @@ static void take_nameless(struct section *section, struct str line)
 	quality_take_nameless(&section->quality, line);
 }
 
+static void take_format(struct section *section, struct str line)
+{
+	SCOPED(buf_free) struct buf system = { 0 };
+	uint64_t long_size = sizeof(uint64_t);
+
+	meta_get_text(line, "system", &system);
+	meta_get_u64(line, "long_size", &long_size);
+	if (long_size != 4 && long_size != 8)
+		refuse(section, line, "long_size");
+	if (!meta_get(line, "event").ptr || !meta_get_text(line, "text", &section->scratch))
+		refuse(section, line, "event and text");
+	tracer_add_format(payload_tracer(section), meta_get(line, "event"), buf_str(&system),
+			  buf_str(&section->scratch), (int)long_size);
+}
+
+static void take_string(struct section *section, struct str line)
+{
+	meta_get_text(line, "text", &section->scratch);
+	tracer_add_string(payload_tracer(section), number_at(section, line, "address"),
+			  buf_str(&section->scratch));
+}
+
 void metadata_take(struct section *section, struct str line)
 {
 	static const struct {
@@ -167,6 +189,7 @@ void metadata_take(struct section *section, struct str line)
 		{ "exit", take_exec_or_exit }, { "pending", take_pending },
 		{ "kmap", take_kmap },	       { "kernel", take_kernel },
 		{ "host", take_host },	       { "nameless", take_nameless },
+		{ "format", take_format },     { "string", take_string },
 	};
 	struct str name = meta_name(line);
 

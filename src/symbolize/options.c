@@ -16,6 +16,7 @@ enum {
 	OPT_SRCLINE,
 	OPT_FULL_SOURCE_PATH,
 	OPT_ADDR2LINE,
+	OPT_RAW_TRACE,
 	OPT_SYMFS,
 	OPT_DEBUG_DIR,
 	OPT_DEBUGINFOD,
@@ -35,6 +36,8 @@ static const struct opt table[] = {
 	{ OPT_FULL_SOURCE_PATH, "full-source-path", NULL,
 	  "with --srcline: whole paths, not base names" },
 	{ OPT_ADDR2LINE, "addr2line", "PATH", "ask this program for lines and inlined functions" },
+	{ OPT_RAW_TRACE, "raw-trace", NULL,
+	  "show tracepoints by their fields, without print formats" },
 	{ OPT_SYMFS, "symfs", "DIR", "look for the profiled files under DIR" },
 	{ OPT_DEBUG_DIR, "debug-dir", "DIR", "look for debug files in DIR too; may be repeated" },
 	{ OPT_DEBUGINFOD, "debuginfod", "[URLS]",
@@ -147,6 +150,9 @@ static void take_option(struct options *options, int id, const struct opt_parser
 		break;
 	case OPT_DEBUGINFOD:
 		connect_debuginfod(options, parser->arg);
+		break;
+	case OPT_RAW_TRACE:
+		options->raw_trace = true;
 		break;
 	case OPT_SYMFS:
 		options->symfs = parser->arg;

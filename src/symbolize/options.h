@@ -8,7 +8,7 @@
 struct options {
 	char **paths;
 	bool params, no_demangle, demangle_kernel;
-	bool ids, dump;
+	bool ids, dump, raw_trace;
 	bool no_inline, srcline, full_source_path;
 	const char *addr2line;
 	bool max_stack_given;

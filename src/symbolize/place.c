@@ -108,20 +108,18 @@ struct place place_in_space(struct section *section, struct space *space, uint64
 	const struct range *found = ranges_find(&space->maps, address);
 	struct range mapping = found ? *found : (struct range){ 0 };
 	struct file *file = mapping.owner;
-	struct place place;
 
-	if (!file) {
-		place = in_jit(section, space, address);
+	if (!file || file->kind == FILE_DATA) {
+		struct place place = in_jit(section, space, address);
+
 		memo_rely_on_gap(&space->memo, BASIS_MAPPINGS, address);
 		return place.lack ? place_unknown(LACK_MAPPING) : place;
 	}
 	if (file->kind == FILE_ANONYMOUS)
 		return in_jit(section, space, address);
-	if (file->kind != FILE_MEMFD || (place = in_jit(section, space, address)).lack)
-		place = in_file(section, file, address - mapping.start + mapping.offset);
+	struct place place = in_file(section, file, address - mapping.start + mapping.offset);
+
 	/* Looking ahead may have cleared the memo, so this comes last. */
-	if (file->kind == FILE_MEMFD)
-		memo_rely_on_gap(&space->memo, BASIS_SYMBOLS, address);
 	memo_rely_on(&space->memo, BASIS_MAPPINGS, mapping.start, mapping.end);
 	return place;
 }

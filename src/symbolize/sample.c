@@ -3,7 +3,10 @@
 #include <sys/param.h>
 
 #include "base/num.h"
+#include "branch.h"
+#include "data.h"
 #include "metadata.h"
+#include "stream/escape.h"
 
 #define INLINE inline __attribute__((always_inline))
 
@@ -79,6 +82,10 @@ static const struct text *work_out(struct section *section, struct origin origin
 	text->len = 0;
 	if (section->layout.adds_lines)
 		spell_lines(&section->speller, &place, sources_find(section, &place), text);
+	if (section->layout.adds_data) {
+		buf_add_char(text, '\t');
+		escape_text(text, spell_offset(&section->speller, &place, ip));
+	}
 	if (section->layout.adds_ids)
 		spell_ids(&place, text);
 	if (text->len)
@@ -122,7 +129,7 @@ static INLINE void append_names(struct section *section, const struct fields *fi
 }
 
 static void write_parts(struct section *section, const struct memo *memo, const struct text *names,
-			struct str stack)
+			const struct str values[PART_KINDS])
 {
 	struct buf *out = &section->output->buf;
 
@@ -134,8 +141,8 @@ static void write_parts(struct section *section, const struct memo *memo, const 
 		} else {
 			if (part != section->layout.parts.items)
 				buf_add_char(out, '\t');
-			buf_add(out, part->kind == PART_STACK
-					     ? stack
+			buf_add(out, part->kind != PART_FIELDS
+					     ? values[part->kind]
 					     : fields_span(&section->input->reader.fields,
 							   part->first, part->last));
 		}
@@ -152,28 +159,47 @@ static uint64_t thread_of(const struct section *section)
 	return tid;
 }
 
+static void name_other_addresses(struct section *section, struct space *space,
+				 struct str values[PART_KINDS])
+{
+	const struct layout *layout = &section->layout;
+
+	if (values[PART_STACK].len)
+		values[PART_STACK] =
+			stack_name(section, space, thread_of(section), values[PART_STACK]);
+	if (layout->branches >= 0) {
+		branch_name_all(section, space, input_field(section->input, layout->branches),
+				&section->branches);
+		values[PART_BRANCHES] = buf_str(&section->branches);
+	}
+	if (layout->adds_data) {
+		data_describe(section, space, &section->data);
+		values[PART_DATA] = buf_str(&section->data);
+	}
+}
+
 /* All is looked up before anything is written, because a look-up may flush the output or fail.
- * The stack comes first, because naming it may clear the memo that holds the answer. */
+ * The ip comes last, because any other look-up may clear the memo that holds its names. */
 static void rewrite(struct section *section, const struct fields *fields, struct recent *recent)
 {
 	const struct layout *layout = &section->layout;
-	struct str stack = layout->rewrites_stack ? fields_get(fields, layout->stack) : STR("");
+	struct origin origin = layout->looks_up ? origin_of(section, fields, recent)
+						: (struct origin){ section->stranger };
+	struct str values[PART_KINDS] = { 0 };
 
-	if (!layout->looks_up) {
-		write_parts(section, NULL, NULL, stack_limit(section, stack));
-		return;
-	}
-	struct origin origin = origin_of(section, fields, recent);
-
-	if (stack.len)
-		stack = layout->adds_names
-				? stack_name(section, origin.space, thread_of(section), stack)
-				: stack_limit(section, stack);
-	const struct text *names = names_for(section, fields, origin);
+	if (layout->rewrites_stack)
+		values[PART_STACK] = fields_get(fields, layout->stack);
+	if (layout->payload >= 0)
+		values[PART_TRACE] = payload_decode(section);
+	if (layout->adds_names)
+		name_other_addresses(section, origin.space, values);
+	else
+		values[PART_STACK] = stack_limit(section, values[PART_STACK]);
+	const struct text *names = layout->looks_up ? names_for(section, fields, origin) : NULL;
 
 	if (!section->options->dump)
 		write_parts(section, section_memo(section, origin.space, origin.in_kernel), names,
-			    stack);
+			    values);
 }
 
 enum item sample_name_run(struct section *section)

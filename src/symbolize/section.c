@@ -45,6 +45,7 @@ void section_close(struct section *section)
 	else if (section->layout.adds_names)
 		quality_write(&section->quality, &section->output->buf);
 	quality_clear(&section->quality);
+	payloads_clear(&section->payloads);
 	ahead_clear(&section->ahead);
 	kernel_clear(&section->kernel);
 	files_clear(&section->files);

@@ -3,6 +3,7 @@
 #include "ahead.h"
 #include "kernel.h"
 #include "layout.h"
+#include "payload.h"
 #include "sources.h"
 #include "spell.h"
 #include "stack.h"
@@ -20,7 +21,7 @@ struct section {
 	struct memo_account account;
 	struct space *stranger; /* for a pid of which the stream has said nothing */
 	struct space *guest; /* for all code that is not the host's */
-	struct buf scratch;
+	struct buf scratch, branches, data;
 
 	bool is_open; /* and of samples: other kinds are passed on as they are */
 	bool has_failed;
@@ -29,6 +30,7 @@ struct section {
 	struct files files;
 	struct kernel kernel;
 	struct ahead ahead;
+	struct payloads payloads;
 	struct quality quality;
 };
 

@@ -87,31 +87,49 @@ void spell_names(struct speller *speller, const struct place *place, struct buf 
 		buf_add_hex(out, place->symoff);
 }
 
-static struct str location(struct speller *speller, const struct place *place,
-			   struct source_line line)
+struct str spell_offset(struct speller *speller, const struct place *place, struct str otherwise)
 {
 	struct buf *text = &speller->location;
 
+	if (!place->function.size)
+		return otherwise;
 	text->len = 0;
-	if (line.file.len && line.number) {
-		buf_add(text, line.file);
-		buf_add_char(text, ':');
-		buf_add_u64(text, line.number);
-		return buf_str(text);
-	}
 	buf_add(text, spell_sym(speller, place));
-	if (place->function.size) {
-		buf_add_char(text, '+');
-		buf_add_hex(text, place->symoff);
-	}
+	buf_add_char(text, '+');
+	buf_add_hex(text, place->symoff);
 	return buf_str(text);
+}
+
+static struct str location(struct speller *speller, const struct place *place,
+			   struct source_line line, struct str otherwise)
+{
+	struct buf *text = &speller->location;
+
+	if (!line.file.len || !line.number)
+		return spell_offset(speller, place, otherwise);
+	text->len = 0;
+	buf_add(text, line.file);
+	buf_add_char(text, ':');
+	buf_add_u64(text, line.number);
+	return buf_str(text);
+}
+
+void spell_branch_end(struct speller *speller, const struct place *place, struct source_line line,
+		      struct str address, struct buf *out)
+{
+	escape_frame_part(out, place->dso);
+	buf_add_char(out, '`');
+	escape_frame_part(out, spell_sym(speller, place));
+	buf_add_char(out, '`');
+	escape_frame_part(out, location(speller, place, line, address));
+	buf_add_char(out, '`');
 }
 
 void spell_lines(struct speller *speller, const struct place *place,
 		 const struct source_place *source, struct buf *out)
 {
 	buf_add_char(out, '\t');
-	escape_text(out, location(speller, place, source->line));
+	escape_text(out, location(speller, place, source->line, STR(STREAM_UNKNOWN)));
 	buf_add_char(out, '\t');
 	escape_text(out, source->function_file.len ? source->function_file : STR(STREAM_UNKNOWN));
 }
@@ -138,7 +156,8 @@ void spell_frames(struct speller *speller, const struct place *place,
 		if (speller->options->srcline)
 			frame.location =
 				location(speller, place,
-					 depth ? source->calls[depth - 1].call_site : source->line);
+					 depth ? source->calls[depth - 1].call_site : source->line,
+					 STR(STREAM_UNKNOWN));
 		if (depth == count) {
 			frame.sym = spell_sym(speller, place);
 		} else {

@@ -17,6 +17,8 @@ void speller_clear(struct speller *speller);
 
 /* The value of sym, as raw bytes that are valid until the next call. */
 struct str spell_sym(struct speller *speller, const struct place *place);
+/* Likewise sym+symoff, if there is a function. */
+struct str spell_offset(struct speller *speller, const struct place *place, struct str otherwise);
 /* These append fields, each after a TAB: dso, sym and symoff; srcline and srcfile; build_id and
  * vaddr. */
 void spell_names(struct speller *speller, const struct place *place, struct buf *out);
@@ -26,3 +28,6 @@ void spell_ids(const struct place *place, struct buf *out);
 /* Appends the place's frames, outermost first, each followed by a semicolon. */
 void spell_frames(struct speller *speller, const struct place *place,
 		  const struct source_place *source, struct buf *out);
+/* Appends three parts of a named branch, each followed by a backquote. */
+void spell_branch_end(struct speller *speller, const struct place *place, struct source_line line,
+		      struct str address, struct buf *out);

@@ -84,11 +84,11 @@ static void keep_shared(struct trail *trail, struct str raw)
 /* The innermost count frames; all of them if there are no more. */
 static struct str innermost(struct str stack, size_t count)
 {
+	/* A frame and its semicolon take at least four bytes. */
+	if (stack.len < 4 * count || !stack.len)
+		return stack;
 	const char *start = stack.ptr + stack.len;
 
-	/* A frame and its semicolon take at least four bytes. */
-	if (stack.len < 4 * count)
-		return stack;
 	while (count--)
 		if (!(start = memrchr(stack.ptr, ';', (size_t)(start - stack.ptr))))
 			return stack;
