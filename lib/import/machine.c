@@ -1,14 +1,20 @@
 #include "import/machine.h"
 
+#include <linux/fs.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
 #include "base/clock.h"
+#include "base/file.h"
+#include "binary/elffile.h"
 #include "stream/format.h"
 
 /* perf's clock counts from the boot as CLOCK_MONOTONIC does, but is neither set nor steered. */
 #define CLOCK_SLACK_NS (2 * NS_PER_SECOND)
 enum { CLOCK_DRIFT_DIVISOR = 1000 };
+/* How long perf may take from its last sample to its last write. */
+#define WINDING_UP_NS (10 * NS_PER_SECOND)
 
 static bool stat_mapped(const struct record_mmap *map, struct stat *status)
 {
@@ -46,14 +52,19 @@ void machine_settle(struct machine *machine, struct transcript_setup *setup)
 	setup->context = &machine->kernel;
 }
 
-/* The latest that a record can have been made, by the age of the recording's file. */
+/* The latest that a record can have been made, by the recording's clock or else its file's age. */
 static uint64_t latest_by_file(const struct machine *machine, uint64_t time_ns)
 {
+	const struct origin *origin = &machine->recording->origin;
 	uint64_t last_ns = machine->recording->last_sample_ns;
 
+	if (time_ns && origin->utc_ns)
+		return origin->utc_ns - origin->time_ns + time_ns;
 	if (!machine->written_utc_ns)
 		return UINT64_MAX;
-	return machine->written_utc_ns - (time_ns && time_ns < last_ns ? last_ns - time_ns : 0);
+	/* What perf found running at its start has no time. */
+	time_ns = time_ns ?: machine->recording->first_sample_ns;
+	return machine->written_utc_ns - (time_ns < last_ns ? last_ns - time_ns : 0);
 }
 
 /* The same, since it was made in this boot or in an earlier one. */
@@ -65,26 +76,40 @@ static uint64_t latest_by_boot(uint64_t time_ns)
 	       time_ns / CLOCK_DRIFT_DIVISOR;
 }
 
+/* Whether another file has taken the place of the mapped one, be it with the same inode. */
+static bool is_successor(const struct record_mmap *map, const struct stat *status)
+{
+	if (!map->inode || status->st_dev != map->device)
+		return false;
+	AUTO_FREE char *path = str_dup(map->path);
+	AUTO_CLOSE int fd = elffile_open(AT_FDCWD, path);
+	long generation = 0;
+
+	return status->st_ino != map->inode ||
+	       (map->generation && ioctl(fd, FS_IOC_GETVERSION, &generation) == 0 &&
+		(uint32_t)generation != map->generation);
+}
+
 /* Withdraws the clues that would lead to a file which has been written since it was mapped. */
 static void doubt_newer_file(const struct machine *machine, struct record *record)
 {
+	struct record_mmap *map = &record->mmap;
 	struct stat status;
 
-	if (!stat_mapped(&record->mmap, &status))
+	if (!stat_mapped(map, &status))
 		return;
 	/* perf links files into its cache, which counts as a change of their status. */
 	struct timespec changed = status.st_nlink > 1 ? status.st_mtim : status.st_ctim;
 	uint64_t changed_ns = changed.tv_sec * NS_PER_SECOND + changed.tv_nsec;
+	uint64_t mapped_ns = latest_by_file(machine, record->time_ns);
+	bool is_newer = changed_ns > mapped_ns ||
+			(changed_ns + WINDING_UP_NS > mapped_ns && is_successor(map, &status));
 
-	if (changed_ns <= latest_by_file(machine, record->time_ns) &&
-	    changed_ns <= latest_by_boot(record->time_ns))
-		return;
-	/* The new file may have got the old one's inode. */
-	record->mmap.inode = 0;
+	if (is_newer || changed_ns > latest_by_boot(record->time_ns))
+		map->inode = 0;
 	/* perf reads build ids as it ends, from whatever is at the path by then. */
-	if (changed_ns > latest_by_file(machine, record->time_ns) &&
-	    changed_ns <= machine->written_utc_ns)
-		record->mmap.build_id.len = 0;
+	if (is_newer && changed_ns <= machine->written_utc_ns)
+		map->build_id.len = 0;
 }
 
 static struct str listed_build_id(const struct machine *machine, const struct record_mmap *map)

@@ -259,7 +259,7 @@ bool recording_take_feature(struct recording *recording, uint64_t feature, struc
 		take_nodes(recording, &at);
 		break;
 	case FEATURE_SAMPLE_TIME:
-		cursor_u64(&at); /* the first */
+		recording->first_sample_ns = cursor_u64(&at);
 		recording->last_sample_ns = cursor_u64(&at);
 		break;
 	case FEATURE_CPU_PMU_CAPS:

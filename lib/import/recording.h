@@ -23,7 +23,7 @@ struct recording {
 	struct idmap events_by_id; /* an event has one for each CPU or thread */
 	struct origin origin;
 	int cpus_present;
-	uint64_t last_sample_ns; /* 0 if not told */
+	uint64_t first_sample_ns, last_sample_ns; /* 0 if not told */
 	struct tracing tracing;
 	uint64_t branch_depth; /* of the hardware's record; 0 if not told */
 	struct dict build_ids; /* paths to struct str, of bytes */

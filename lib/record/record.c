@@ -187,7 +187,7 @@ static void read_mmap(struct cursor *at, struct record *record)
 
 			map->device = makedev(major, minor);
 			map->inode = cursor_u64(at);
-			cursor_u64(at); /* the inode's generation */
+			map->generation = cursor_u64(at);
 		}
 		/* Protection and flags, which recorders do not fill in the records that they make
 		 * up. */

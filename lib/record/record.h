@@ -25,7 +25,7 @@ struct record_sample {
 
 struct record_mmap {
 	uint64_t start, size, offset;
-	uint64_t device, inode; /* 0 if not told */
+	uint64_t device, inode, generation; /* 0 if not told */
 	struct str build_id; /* bytes; absent if not told */
 	struct str path;
 	bool executable;

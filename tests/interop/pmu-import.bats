@@ -41,8 +41,17 @@ touches() { symbolize | tally sym | grep touch_; }
 
 @test "a program that is replaced during the recording is not named from its successor" {
 	cc -O1 -D_GNU_SOURCE -Dtouch_100=impostor -o successor "$ROOT/tests/workloads/faults.c"
-	record -o perf.data sh -c './faults; sleep 0.1; cp successor faults'
-	lacks "$(pmu-import perf.data | symbolize | tally sym)" impostor
+	cp faults original
+	# Or the cache would hold links to the files that are overwritten.
+	record() { perf record -q -N -e page-faults:u -c 1 "$@"; }
+	local replace
+	for replace in "rm faults; cp successor faults" "cp successor new; mv new faults" \
+		"sleep 2; cp successor faults"; do
+		record -o perf.data sh -c "cp original faults; ./faults; $replace"
+		lacks "$(pmu-import perf.data | symbolize | tally sym)" impostor
+	done
+	record -o perf.data sh -c 'rm faults; cp original faults; ./faults'
+	same "$(pmu-import perf.data | touches)" "$EXACT"
 }
 
 @test "kernel samples have perf's names, with its cache and without" {
