@@ -14,7 +14,7 @@ BIN ?= bin
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	-Wstrict-prototypes -Wmissing-prototypes -Wpointer-arith \
 	-Wno-sign-conversion -Wno-missing-field-initializers
-LANGUAGE = -std=gnu17 -fopenmp-simd -D_GNU_SOURCE -DPMUPIPE_VERSION='"$(VERSION)"' -Ilib -Isrc -I$(BUILD)/gen
+LANGUAGE = -std=gnu17 -fopenmp-simd -fno-math-errno -D_GNU_SOURCE -DPMUPIPE_VERSION='"$(VERSION)"' -Ilib -Isrc -I$(BUILD)/gen
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(WARNINGS) -pthread -ffunction-sections $(CFLAGS)
 # --as-needed: each tool loads only the libraries that it calls.
 LINK = $(CC) -pthread $(CFLAGS) -Wl,--as-needed,--gc-sections $(LDFLAGS)

@@ -12,7 +12,7 @@ const struct range *ranges_at(const struct ranges *set, size_t index)
 	return &set->slots[index < set->gap ? index : index + set->capacity - set->count];
 }
 
-static size_t first_ending_after(const struct ranges *set, uint64_t address)
+size_t ranges_index_from(const struct ranges *set, uint64_t address)
 {
 	size_t low = 0, high = set->count;
 
@@ -29,7 +29,7 @@ static size_t first_ending_after(const struct ranges *set, uint64_t address)
 
 const struct range *ranges_find(const struct ranges *set, uint64_t address)
 {
-	size_t index = first_ending_after(set, address);
+	size_t index = ranges_index_from(set, address);
 
 	if (index == set->count || ranges_at(set, index)->start > address)
 		return NULL;
@@ -60,7 +60,7 @@ static size_t clear(struct ranges *set, uint64_t start, uint64_t end)
 		set->capacity = set->capacity * 2 + 8;
 		set->slots = xreallocarray(set->slots, set->capacity, sizeof *set->slots);
 	}
-	move_gap(set, first_ending_after(set, start));
+	move_gap(set, ranges_index_from(set, start));
 	while (set->gap < set->count && ranges_at(set, set->gap)->start < end) {
 		struct range old = *ranges_at(set, set->gap);
 

@@ -23,6 +23,8 @@ void ranges_remove(struct ranges *set, uint64_t start, uint64_t end);
 /* Results are valid until the set changes. ranges_find gives NULL between ranges. */
 const struct range *ranges_find(const struct ranges *set, uint64_t address);
 const struct range *ranges_at(const struct ranges *set, size_t index);
+/* The index of the first range that ends after address; count if there is none. */
+size_t ranges_index_from(const struct ranges *set, uint64_t address);
 struct ranges ranges_copy(const struct ranges *set);
 /* Leaves the set empty. */
 void ranges_free(struct ranges *set);

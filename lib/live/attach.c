@@ -20,13 +20,20 @@ struct attachment {
 
 /* The descriptor, or -1 with err filled. */
 static int open_counter(struct attachment *job, struct sampled_event *sampled,
-			struct perf_event_attr attr, struct event_site site, int ring_fd)
+			struct perf_event_attr attr, struct event_site site)
 {
-	const struct event *event = sampled ? sampled->event : sampler_dummy_event();
+	const struct event *event = sampled ? sampled->event : rings_dummy_event();
+	const struct rings *rings = &job->sampler->rings;
+	int ring_fd = (sampled ? rings->sample_fd : rings->tracking_fd)[site.cpu];
+	bool of_task = site.pid != -1 && !site.cgroup;
 	uint64_t id;
 
-	if (job->target->from_exec && site.group_fd < 0)
-		attr.disabled = attr.enable_on_exec = 1;
+	if (site.group_fd < 0) {
+		attr.enable_on_exec = of_task && job->target->from_exec;
+		attr.disabled = attr.enable_on_exec || (sampled && !of_task);
+	}
+	/* Even with -i, a library that a new thread loads must be known. */
+	attr.inherit = of_task && (!sampled || job->target->inherit);
 	int fd = event_open(event, &attr, site);
 
 	if (fd < 0) {
@@ -43,27 +50,29 @@ static int open_counter(struct attachment *job, struct sampled_event *sampled,
 	}
 	struct counter *counter = xmalloc(sizeof *counter);
 
-	*counter = (struct counter){ fd, sampled };
+	*counter = (struct counter){ fd, sampled, of_task };
+	if (sampled)
+		sampled->attr = attr;
 	array_push(&job->sampler->counters, counter);
 	idmap_put(&job->sampler->by_id, id, counter);
 	return fd;
 }
 
 /* One part of the group that starts at leader. */
-static bool open_group(struct attachment *job, size_t leader, size_t part, struct event_site site,
-		       int ring_fd)
+static bool open_group(struct attachment *job, size_t leader, size_t part, struct event_site site)
 {
 	struct sampler *sampler = job->sampler;
 
+	if (sampler->events.items[leader].cgroup_fd >= 0) {
+		site.pid = sampler->events.items[leader].cgroup_fd;
+		site.cgroup = true;
+	}
 	for (size_t i = leader;
 	     i < sampler->events.count && sampler->events.items[i].event->leader == leader; i++) {
 		struct sampled_event *sampled = &sampler->events.items[i];
-		struct perf_event_attr attr =
-			sampler_attr(sampler, sampled, &sampled->event->parts.items[part]);
-
-		attr.inherit = site.pid != -1 && job->target->inherit;
-		attr.disabled = site.pid == -1 && i == leader;
-		int fd = open_counter(job, sampled, attr, site, ring_fd);
+		int fd = open_counter(
+			job, sampled,
+			sampler_attr(sampler, sampled, &sampled->event->parts.items[part]), site);
 
 		if (fd < 0)
 			return false;
@@ -73,41 +82,43 @@ static bool open_group(struct attachment *job, size_t leader, size_t part, struc
 	return true;
 }
 
-static bool open_events(struct attachment *job, struct event_site site, int ring_fd)
+/* Either the events that watch wakings, or all the others. */
+static bool open_events(struct attachment *job, pid_t tid, bool wakings)
 {
 	for (size_t i = 0; i < job->sampler->events.count; i++) {
-		const struct event *event = job->sampler->events.items[i].event;
+		const struct sampled_event *sampled = &job->sampler->events.items[i];
+		const struct event *event = sampled->event;
 
-		for (size_t part = 0; event->leader == i && part < event->parts.count; part++)
-			if (event_part_covers(&event->parts.items[part], site.cpu) &&
-			    !open_group(job, i, part, site, ring_fd))
-				return false;
+		if (event->leader != i || (sampled->role == ROLE_WAKING) != wakings)
+			continue;
+		cpuset_each(cpu, job->target->cpus)
+			for (size_t part = 0; part < event->parts.count; part++)
+				if (event_part_covers(&event->parts.items[part], cpu) &&
+				    !open_group(job, i, part, (struct event_site){ tid, cpu, -1 }))
+					return false;
 	}
 	return true;
 }
 
-/* Mappings are tracked on every CPU and in every new thread, whatever is sampled: the library that
- * a sample lands in may have been loaded elsewhere. */
+/* On every CPU, whichever are sampled: the library that is hit may have been loaded elsewhere. */
+static bool open_trackers(struct attachment *job, pid_t tid)
+{
+	cpuset_each(cpu, job->target->online)
+		if (open_counter(job, NULL, job->sampler->tracker,
+				 (struct event_site){ tid, cpu, -1 }) < 0)
+			return false;
+	return true;
+}
+
 static bool open_thread(struct attachment *job, pid_t tid, bool sample)
 {
-	struct sampler *sampler = job->sampler;
-	struct perf_event_attr tracker = sampler->tracker;
 	bool track = !idmap_put(&job->tracked, (uint32_t)tid, job);
 
 	sample = sample && !idmap_put(&job->sampled, (uint32_t)tid, job);
-	tracker.inherit = tid != -1;
-	for (size_t i = 0; i < sampler->rings.count; i++) {
-		struct event_site site = { tid, sampler->ring_cpus.items[i], -1 };
-		int ring_fd = sampler->ring_fds.items[i];
-
-		if ((sample && cpuset_has(job->target->cpus, site.cpu) &&
-		     !open_events(job, site, ring_fd)) ||
-		    (track && open_counter(job, NULL, tracker, site, ring_fd) < 0)) {
-			job->vanished++;
-			return job->refusal->code == ESRCH;
-		}
-	}
-	return true;
+	if ((!sample || open_events(job, tid, false)) && (!track || open_trackers(job, tid)))
+		return true;
+	job->vanished++;
+	return job->refusal->code == ESRCH;
 }
 
 static bool open_process(struct attachment *job, pid_t pid, bool sample)
@@ -168,7 +179,7 @@ bool sampler_attach(struct sampler *sampler, const struct sampler_target *target
 		    struct sampler_refusal *refusal, struct err *err)
 {
 	struct attachment job = { sampler, target, .refusal = refusal, .err = err };
-	bool attached = open_target(&job) && check_coverage(&job);
+	bool attached = open_target(&job) && open_events(&job, -1, true) && check_coverage(&job);
 
 	idmap_free(&job.sampled);
 	idmap_free(&job.tracked);

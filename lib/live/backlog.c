@@ -1,12 +1,11 @@
 #include "live/backlog.h"
 
 #include <errno.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "base/thread.h"
 
 struct chunk {
 	struct chunk *next;
@@ -56,20 +55,12 @@ static void *write_chunks(void *argument)
 struct backlog *backlog_open(int fd, struct err *err)
 {
 	struct backlog *backlog = xmalloc(sizeof *backlog);
-	sigset_t all, kept;
 
 	*backlog = (struct backlog){ .fd = fd,
 				     .lock = PTHREAD_MUTEX_INITIALIZER,
 				     .changed = PTHREAD_COND_INITIALIZER };
-	/* Signals are the main thread's business. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &kept);
-	int code = pthread_create(&backlog->thread, NULL, write_chunks, backlog);
-
-	pthread_sigmask(SIG_SETMASK, &kept, NULL);
-	if (!code)
+	if (thread_start(&backlog->thread, write_chunks, backlog, err))
 		return backlog;
-	fail(err, code, "cannot start a thread: %s", strerror(code));
 	free(backlog);
 	return NULL;
 }

@@ -1,11 +1,15 @@
 #include "live/drain.h"
 
+#include "base/cursor.h"
 #include "live/merge.h"
 #include "stream/writer.h"
 
 void drain_flush(struct drain *drain)
 {
-	backlog_add(drain->backlog, buf_str(drain->out));
+	if (drain->recorder.size)
+		recorder_add(&drain->recorder, buf_str(drain->out), drain->backlog);
+	else
+		backlog_add(drain->backlog, buf_str(drain->out));
 	drain->out->len = 0;
 }
 
@@ -38,16 +42,69 @@ static bool is_echo(struct drain *drain, const struct record *record, struct cou
 	return idmap_get(choices, key) != counter;
 }
 
+static const struct transcript_event *event_with_id(void *context, uint64_t id)
+{
+	const struct counter *counter = idmap_get(&((struct sampler *)context)->by_id, id);
+
+	return counter && counter->sampled ? &counter->sampled->stream : NULL;
+}
+
+static bool has_room(const struct drain *drain)
+{
+	return backlog_size(drain->backlog) < drain->backlog_limit;
+}
+
+static int32_t woken_tid(const struct drain *drain, struct str payload)
+{
+	struct cursor at = cursor_over(payload);
+
+	cursor_bytes(&at, drain->woken_tid_at);
+	return (int32_t)cursor_u32(&at);
+}
+
 static void take_sample(struct drain *drain, const struct record *record,
 			struct sampled_event *sampled)
 {
-	if (backlog_size(drain->backlog) >= drain->backlog_limit) {
+	if (sampled->role == ROLE_WAKING) {
+		wall_wakes(&drain->wall, woken_tid(drain, record->sample.raw), record->time_ns);
+		return;
+	}
+	if (!has_room(drain)) {
 		sampled->dropped++;
 		return;
 	}
-	transcript_sample(drain->transcript, record, &sampled->stream);
+	if (sampled->role == ROLE_RUNNING) {
+		wall_running(&drain->wall, record);
+	} else if (sampled->role == ROLE_LEAVING) {
+		wall_leaves(&drain->wall, record, &sampled->attr);
+	} else if (readings_apply(&sampled->attr)) {
+		drain->readings.event_of = event_with_id;
+		drain->readings.context = drain->sampler;
+		readings_transcribe(&drain->readings, drain->transcript, record, &sampled->attr);
+	} else {
+		transcript_sample(drain->transcript, record, &sampled->stream);
+	}
 	sampled->samples++;
 	drain->samples++;
+}
+
+static void take_switch(struct drain *drain, const struct record *record)
+{
+	if (!(record->misc & PERF_RECORD_MISC_SWITCH_OUT))
+		wall_returns(&drain->wall, record->tid, record->time_ns);
+	else if (record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT)
+		wall_is_preempted(&drain->wall, record->tid);
+}
+
+static void take_sideband(struct drain *drain, const struct record *record)
+{
+	if (record->type == PERF_RECORD_SWITCH || record->type == PERF_RECORD_SWITCH_CPU_WIDE)
+		take_switch(drain, record);
+	else if (record->type == PERF_RECORD_EXIT)
+		wall_forget(&drain->wall, record->tid);
+	/* All tasks outside our pid namespace have the id 0, so their mappings would mix. */
+	if (record->pid || record->type == PERF_RECORD_KSYMBOL || record->type == RECORD_CGROUP)
+		transcript_sideband(drain->transcript, record);
 }
 
 static void take_loss(struct drain *drain, const struct record *record,
@@ -76,7 +133,7 @@ static void take_record(struct str bytes, void *context)
 	struct counter *counter = idmap_get(&sampler->by_id, id);
 	struct sampled_event *sampled = counter ? counter->sampled : NULL;
 
-	if (!record_decode(sampled ? sampled->stream.attr : &sampler->tracker, bytes, &record))
+	if (!record_decode(sampled ? &sampled->attr : &sampler->tracker, bytes, &record))
 		drain->lost_records++;
 	else if (record.type == PERF_RECORD_LOST || record.type == PERF_RECORD_LOST_SAMPLES)
 		take_loss(drain, &record, sampled);
@@ -86,15 +143,33 @@ static void take_record(struct str bytes, void *context)
 		take_sample(drain, &record, sampled);
 	else if (sampled && record.type == PERF_RECORD_THROTTLE)
 		sampled->stream.throttles++;
-	/* All tasks outside our pid namespace have the id 0, so their mappings would mix. */
-	else if (record.pid || record.type == PERF_RECORD_KSYMBOL)
-		transcript_sideband(drain->transcript, &record);
+	else
+		take_sideband(drain, &record);
 	if (drain->out->len >= WRITER_BATCH)
 		drain_flush(drain);
 }
 
-static void write_losses(struct drain *drain, const char *by)
+void drain_rings(struct drain *drain, uint64_t until_ns)
 {
+	struct rings *rings = &drain->sampler->rings;
+
+	merge_rings(rings->items, rings->count, &drain->sampler->tracker, until_ns, take_record,
+		    drain);
+	transcript_refresh(drain->transcript, until_ns);
+}
+
+void drain_write_losses(struct drain *drain, bool is_last)
+{
+	/* A ring says what it has lost only with its next record, which may never come. */
+	array_each(ring, &drain->sampler->rings) {
+		drain->overflowed |= ring->was_full;
+		ring->was_full = false;
+	}
+	if (drain->overflowed || is_last)
+		drain->lost_records += sampler_read_losses(drain->sampler);
+	/* Some kernels also count samples that they drop before these reach a ring. */
+	const char *by = drain->overflowed ? "ring" : "kernel";
+
 	array_each(sampled, &drain->sampler->events) {
 		transcript_write_lost(drain->out, &sampled->stream, sampled->lost, by);
 		transcript_write_lost(drain->out, &sampled->stream, sampled->dropped, "queue");
@@ -104,28 +179,7 @@ static void write_losses(struct drain *drain, const char *by)
 	}
 	transcript_write_lost(drain->out, NULL, drain->lost_records, by);
 	drain->lost_records = 0;
-}
-
-void drain_rings(struct drain *drain, uint64_t until_ns)
-{
-	struct sampler *sampler = drain->sampler;
-	bool is_last = until_ns == UINT64_MAX;
-
-	merge_rings(sampler->rings.items, sampler->rings.count, &sampler->tracker, until_ns,
-		    take_record, drain);
-	if (!is_last)
-		transcript_refresh(drain->transcript, until_ns);
-	/* A ring says what it has lost only with its next record, which may never come. */
-	array_each(ring, &sampler->rings) {
-		drain->overflowed |= ring->was_full;
-		ring->was_full = false;
-	}
-	if (drain->overflowed || is_last)
-		drain->lost_records += sampler_read_losses(sampler);
-	/* Some kernels also count samples that they drop before these reach a ring. */
-	write_losses(drain, drain->overflowed ? "ring" : "kernel");
 	drain->overflowed = false;
-	drain_flush(drain);
 }
 
 void drain_free(struct drain *drain)
@@ -133,4 +187,5 @@ void drain_free(struct drain *drain)
 	idmap_each(slot, &drain->chosen)
 		forget_choices(slot->value);
 	idmap_free(&drain->chosen);
+	readings_free(&drain->readings);
 }

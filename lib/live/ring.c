@@ -1,7 +1,10 @@
 #include "live/ring.h"
 
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
+
+#include "base/mem.h"
 
 bool ring_map(struct ring *ring, int fd, size_t size)
 {
@@ -10,15 +13,38 @@ bool ring_map(struct ring *ring, int fd, size_t size)
 
 	if (start == MAP_FAILED)
 		return false;
-	*ring = (struct ring){ (void *)start, start + page, size };
+	*ring = (struct ring){ fd, (void *)start, start + page, size };
 	return true;
 }
 
-void ring_unmap(struct ring *ring)
+void ring_close(struct ring *ring)
 {
-	if (ring->control)
-		munmap(ring->control, (size_t)getpagesize() + ring->size);
-	*ring = (struct ring){ 0 };
+	munmap(ring->control, (size_t)getpagesize() + ring->size);
+	close(ring->fd);
+}
+
+struct ring ring_make(size_t size)
+{
+	return (struct ring){ -1, xcalloc(1, sizeof(struct perf_event_mmap_page)), xmalloc(size),
+			      size };
+}
+
+size_t ring_unread(const struct ring *ring)
+{
+	return ring->head - __atomic_load_n(&ring->control->data_tail, __ATOMIC_ACQUIRE);
+}
+
+bool ring_push(struct ring *ring, struct str record)
+{
+	size_t at = ring->head & (ring->size - 1), first = MIN(record.len, ring->size - at);
+
+	if (record.len > ring->size - ring_unread(ring))
+		return false;
+	memcpy(ring->data + at, record.ptr, first);
+	memcpy(ring->data, record.ptr + first, record.len - first);
+	ring->head += record.len;
+	__atomic_store_n(&ring->control->data_head, ring->head, __ATOMIC_RELEASE);
+	return true;
 }
 
 void ring_refresh(struct ring *ring)

@@ -6,17 +6,26 @@
 #include "base/str.h"
 
 struct ring {
+	int fd; /* -1 for one that ring_make made */
 	struct perf_event_mmap_page *control;
-	const char *data;
+	char *data;
 	size_t size; /* of the data; a power of two */
 	uint64_t head, tail;
 	uint64_t last_tail; /* at the last refresh */
 	bool was_full; /* or so nearly that records may have been lost; the caller clears it */
 };
 
-/* Maps size bytes of an event's ring. On failure the cause is in errno. */
+/* Maps size bytes of an event's ring, and then owns fd. On failure the cause is in errno. */
 bool ring_map(struct ring *ring, int fd, size_t size);
-void ring_unmap(struct ring *ring);
+void ring_close(struct ring *ring);
+
+/* A ring of our own, for good. One thread writes through the struct, and one reads through a copy.
+ */
+struct ring ring_make(size_t size);
+/* False if there is no room. */
+bool ring_push(struct ring *ring, struct str record);
+/* For the writer. */
+size_t ring_unread(const struct ring *ring);
 
 /* Learns of the records written since the last call. */
 void ring_refresh(struct ring *ring);

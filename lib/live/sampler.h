@@ -1,15 +1,25 @@
-/* Sampling events, opened on their targets and all writing into one ring for each CPU. */
+/* Sampling events, opened on their targets and all writing into the same rings. */
 #pragma once
 #include "base/idmap.h"
-#include "event/open.h"
-#include "live/ring.h"
+#include "live/rings.h"
 #include "proc/tasks.h"
 #include "record/transcript.h"
+
+/* What an event's samples mean. The last three together make one wall-clock profile. */
+enum sampled_role {
+	ROLE_PLAIN,
+	ROLE_RUNNING,
+	ROLE_LEAVING, /* a thread leaves its CPU; it also brings the switch records */
+	ROLE_WAKING, /* someone wakes a thread; it is opened for the whole system */
+};
 
 struct sampled_event {
 	struct event *event; /* borrowed */
 	/* The sampling fields of its attrs; what to count comes from the event's parts. */
 	struct perf_event_attr how;
+	enum sampled_role role;
+	int cgroup_fd; /* -1 for none */
+	struct perf_event_attr attr; /* as it was opened */
 	struct transcript_event stream;
 	uint64_t samples; /* delivered */
 	uint64_t dropped, lost; /* by our queue and by the kernel, and not yet written */
@@ -19,13 +29,14 @@ struct sampled_event {
 struct counter {
 	int fd;
 	struct sampled_event *sampled; /* NULL for one that tracks mappings, forks and names */
+	bool of_task;
 	uint64_t lost; /* when last read */
 };
 
 struct sampler_target {
 	/* With neither, everything that runs on the CPUs. */
 	const struct tasks *pids, *tids;
-	const struct cpuset *cpus;
+	const struct cpuset *cpus, *online;
 	bool inherit;
 	bool from_exec; /* pids holds a command that has not started */
 };
@@ -34,10 +45,8 @@ struct sampler_target {
 struct sampler {
 	ARRAY(struct sampled_event) events;
 
-	ARRAY(struct ring) rings;
-	ARRAY(int) ring_fds, ring_cpus;
-	size_t ring_size;
-	struct perf_event_attr tracker;
+	struct rings rings;
+	struct perf_event_attr tracker; /* the caller may ask for more records before attaching */
 	bool counts_losses; /* the kernel tells each counter's losses */
 
 	ARRAY(struct counter *) counters;
@@ -53,17 +62,16 @@ struct sampler_refusal {
 	int code;
 };
 
-/* Rings for all online CPUs, of size bytes where there is sampling, halved for as long as locked
- * memory runs short. */
-bool sampler_map_rings(struct sampler *sampler, const struct cpuset *online,
-		       const struct cpuset *sampled, size_t size, struct err *err);
+/* Learns what the kernel offers, and maps the rings; see rings_map. */
+bool sampler_prepare(struct sampler *sampler, const struct cpuset *online,
+		     const struct cpuset *sampled, size_t ring_size, struct err *err);
 /* Running tasks are sampled from here on, a command from its exec, and CPUs from sampler_enable.
  * On failure nothing stays open, and the caller may change the events and try again. */
 bool sampler_attach(struct sampler *sampler, const struct sampler_target *target,
 		    struct sampler_refusal *refusal, struct err *err);
 void sampler_enable(struct sampler *sampler);
 void sampler_disable(struct sampler *sampler);
-/* The whole attr that a part of an event is opened with. */
+/* The attr that a part of an event is opened with, but for how it starts and is inherited. */
 struct perf_event_attr sampler_attr(const struct sampler *sampler,
 				    const struct sampled_event *sampled,
 				    const struct event_part *part);
@@ -75,8 +83,3 @@ bool sampler_tasks_ended(struct sampler *sampler);
 uint64_t sampler_read_losses(struct sampler *sampler);
 /* Whether the event was enabled, but the PMU never had room for it. */
 bool sampler_never_ran(const struct sampler *sampler, const struct sampled_event *sampled);
-
-/* For attach.c: fields that every attr of ours has, so that all records have one layout. */
-void sampler_set_common(const struct sampler *sampler, struct perf_event_attr *attr);
-/* Stands in for the dummy event in event_open and event_explain. */
-const struct event *sampler_dummy_event(void);

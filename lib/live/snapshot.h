@@ -1,12 +1,22 @@
 /* The records that the kernel would have sent about processes that already run, made from /proc. */
 #pragma once
-#include <sys/types.h>
-
+#include "proc/tasks.h"
 #include "record/transcript.h"
 
-/* Its threads' names and its executable mappings. False if it exists but hides the mappings. */
-bool snapshot_process(struct transcript *transcript, pid_t pid);
-/* Returns how many processes hid their mappings. */
-size_t snapshot_all(struct transcript *transcript);
+struct snapshot_setup {
+	bool namespaces;
+	uint64_t timeout_ns; /* for one process's mappings; 0 for none */
+	size_t threads; /* that read /proc; 1 or more */
+};
+
+/* How many processes have some or all of their mappings missing, and why. */
+struct snapshot_gaps {
+	size_t hidden, timed_out;
+};
+
+struct snapshot_gaps snapshot_processes(struct transcript *transcript, const struct tasks *pids,
+					const struct snapshot_setup *setup);
+/* Gives the id 0 a fitting name, where it is not only the idle task's. */
+void snapshot_idle(struct transcript *transcript);
 /* A thread's name, where /proc cannot tell it yet. */
 void snapshot_name(struct transcript *transcript, pid_t pid, pid_t tid, struct str comm);

@@ -125,9 +125,12 @@ void callstack_write(const struct callstack *stack, struct buf *out)
 {
 	if (stack->truncated)
 		buf_add(out, STR(STREAM_TRUNCATED ";"));
+	char *at = buf_reserve(out, stack->count * (FRAME_RAW_ROOM + 1));
+
 	for (size_t i = stack->count; i--;) {
-		frame_write_raw(out, stack->frames[i], i < stack->kernel_count);
+		at = frame_put_raw(at, stack->frames[i], i < stack->kernel_count);
 		if (i)
-			buf_add_char(out, ';');
+			*at++ = ';';
 	}
+	buf_end_at(out, at);
 }

@@ -131,6 +131,7 @@ void processes_exec(struct processes *all, struct thread *thread, uint64_t time_
 			processes_exit(all, threads[i]->tid, time_ns);
 	thread->exited = false;
 	ranges_free(&thread->process->maps);
+	thread->process->last_hit = (struct range){ 0 };
 }
 
 void processes_exit(struct processes *all, int32_t tid, uint64_t time_ns)

@@ -10,6 +10,7 @@ struct process {
 	int32_t pid, parent_pid;
 	size_t thread_count;
 	struct ranges maps; /* owned by a struct mapped_file, or by nothing for anonymous code */
+	struct range last_hit; /* a copy of one of them; empty after they change */
 	struct jit *jit; /* once it has anonymous code */
 };
 

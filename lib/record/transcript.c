@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/cursor.h"
+#include "base/digits.h"
 #include "record/callstack.h"
 #include "record/cgroups.h"
 #include "record/extras.h"
@@ -124,14 +125,19 @@ static void hit_user(struct transcript *transcript, const uint64_t *addresses, s
 		     uint64_t time_ns)
 {
 	struct process *process = transcript->sampled;
-	const struct range *map = NULL;
+	const struct range *map = &process->last_hit;
 
 	for (size_t i = 0; i < count; i++) {
-		if (!map || addresses[i] < map->start || addresses[i] >= map->end)
-			map = ranges_find(&process->maps, addresses[i]);
-		if (map && map->owner)
+		if (addresses[i] - map->start >= map->end - map->start) {
+			const struct range *found = ranges_find(&process->maps, addresses[i]);
+
+			if (!found)
+				continue;
+			process->last_hit = *found;
+		}
+		if (map->owner)
 			files_hit(&transcript->files, process->pid, map, addresses[i]);
-		else if (map)
+		else
 			jit_hit(jit_of(transcript, process, time_ns), addresses[i], time_ns,
 				transcript->batch);
 	}
@@ -207,22 +213,23 @@ static void write_usual_fields(struct transcript *transcript, const struct recor
 		[PERF_RECORD_MISC_GUEST_USER] = "gu",
 	};
 	struct buf *out = transcript->out;
+	char *at = buf_reserve(out, thread->label.len + event->label.len + 5 * DIGITS_ROOM);
 
 	if (record->has_time)
-		buf_add_seconds(out, transcript->last_time_ns);
-	buf_add_char(out, '\t');
+		at = digits_put_seconds(at, transcript->last_time_ns);
+	*at++ = '\t';
 	if (record->has_cpu)
-		buf_add_u64(out, record->cpu);
-	buf_add_char(out, '\t');
-	buf_add(out, buf_str(&thread->label));
-	buf_add(out, buf_str(&event->label));
-	buf_add_char(out, '\t');
-	buf_add_u64(out, record->sample.period);
-	buf_add_char(out, '\t');
+		at = digits_put_u64(at, record->cpu);
+	*at++ = '\t';
+	at = mempcpy(at, thread->label.data, thread->label.len);
+	at = mempcpy(at, buf_str(&event->label).ptr, event->label.len);
+	*at++ = '\t';
+	at = digits_put_u64(at, record->sample.period);
+	*at++ = '\t';
 	for (const char *letter = mode_fields[mode]; *letter; letter++)
-		buf_add_char(out, *letter);
-	buf_add_char(out, '\t');
-	buf_add_hex(out, record->sample.ip);
+		*at++ = *letter;
+	*at++ = '\t';
+	buf_end_at(out, digits_put_hex(at, record->sample.ip));
 }
 
 static void write_extras(struct transcript *transcript, const struct record *record,
@@ -305,13 +312,13 @@ static void write_mmap(struct buf *out, const struct record *record, const struc
 	meta_add_i64(out, "pid", record->pid);
 	meta_add_hex(out, "start", record->mmap.start);
 	meta_add_hex(out, "size", record->mmap.size);
-	meta_add_hex(out, "offset", file ? record->mmap.offset : 0);
+	meta_add_hex(out, "offset", str_starts(path, "//") ? 0 : record->mmap.offset);
 	if (!record->mmap.executable)
 		meta_add_u64(out, "data", 1);
 	if (file)
 		meta_add_text(out, file->has_build_id ? "build_id" : "stamp",
 			      str_of(file->identity));
-	meta_add_text(out, "path", file || str_starts(path, "[") ? path : STR("//anon"));
+	meta_add_text(out, "path", path);
 	meta_end(out);
 }
 
@@ -328,17 +335,19 @@ static void take_mmap(struct transcript *transcript, const struct record *record
 		name.len -= strlen(" (deleted)");
 	AUTO_FREE char *path = str_dup(name);
 
-	if (map->executable && jit_is_dump(name)) {
+	process->last_hit = (struct range){ 0 };
+	if (!map->executable) {
+		ranges_remove(&process->maps, map->start, map->start + map->size);
+		write_mmap(transcript->out, record, NULL, name.len ? name : STR("//anon"));
+		return;
+	}
+	if (jit_is_dump(name)) {
 		jit_use_dump(jit_of(transcript, process, record->time_ns), path);
 		return;
 	}
 	struct mapped_file *file = files_map(&transcript->files, record, path);
 
-	write_mmap(transcript->out, record, file, name);
-	if (!map->executable) {
-		ranges_remove(&process->maps, map->start, map->start + map->size);
-		return;
-	}
+	write_mmap(transcript->out, record, file, file ? name : STR("//anon"));
 	ranges_insert(&process->maps,
 		      (struct range){ map->start, map->start + map->size, map->offset, file });
 	/* Now, while the process can still be asked where it keeps its map. */

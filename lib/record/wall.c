@@ -25,7 +25,6 @@ void wall_running(struct wall *wall, const struct record *sample)
 		transcript_unwind(wall->transcript, sample, wall->event->attr);
 
 	transcript_write_sample(wall->transcript, sample, wall->event, stack, "running");
-	wall->written++;
 }
 
 void wall_leaves(struct wall *wall, const struct record *sample, const struct perf_event_attr *attr)
@@ -52,7 +51,6 @@ static void end_state(struct wall *wall, struct span_off_cpu *span, uint64_t tim
 	span->sample.time_ns = time_ns;
 	transcript_write_sample(wall->transcript, &span->sample, wall->event, &span->stack,
 				span->runnable ? "runnable" : "blocked");
-	wall->written++;
 }
 
 void wall_is_preempted(struct wall *wall, int32_t tid)

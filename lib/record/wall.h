@@ -9,7 +9,6 @@ struct wall {
 	struct transcript *transcript;
 	const struct transcript_event *event;
 	struct idmap spans; /* by tid */
-	uint64_t written; /* samples */
 };
 
 /* A sample of a thread that is on a CPU. */

@@ -6,13 +6,6 @@
 /* In the order of enum frame_flag's bits. */
 static const char flag_letters[] = "kji";
 
-void frame_write_raw(struct buf *out, uint64_t address, bool in_kernel)
-{
-	buf_add_hex(out, address);
-	if (in_kernel)
-		buf_add(out, STR("`k"));
-}
-
 bool frame_parse_raw(struct str text, uint64_t *address, bool *in_kernel)
 {
 	*in_kernel = str_ends(text, "`k");

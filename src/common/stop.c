@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/eventfd.h>
 
 #include "base/clock.h"
@@ -11,6 +12,7 @@ enum { ECHO_MS = 50, GRACE_MS = 250 };
 
 static volatile sig_atomic_t first_signal;
 static volatile uint64_t first_signal_ns;
+static atomic_bool requested;
 static int wake_fd = -1;
 
 static void wake(int signal_number)
@@ -86,11 +88,27 @@ int stop_fd(void)
 	return wake_fd;
 }
 
-void stop_clear_fd(void)
+bool stop_clear_fd(void)
 {
 	eventfd_t count;
 
-	eventfd_read(wake_fd, &count);
+	return eventfd_read(wake_fd, &count) == 0;
+}
+
+static void on_request(int signal_number)
+{
+	requested = true;
+	wake(signal_number);
+}
+
+void stop_watch_request(void)
+{
+	handle(SIGUSR2, on_request);
+}
+
+bool stop_take_request(void)
+{
+	return atomic_exchange(&requested, false);
 }
 
 bool stop_command(struct command *command)

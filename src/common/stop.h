@@ -11,7 +11,10 @@ void stop_watch(void);
 int stop_signal(void);
 /* Becomes readable when such a signal arrives or a child ends; stop_clear_fd undoes that. */
 int stop_fd(void);
-void stop_clear_fd(void);
+bool stop_clear_fd(void); /* whether it was */
+/* SIGUSR2 asks for something, and wakes stop_fd too. Each request is taken once. */
+void stop_watch_request(void);
+bool stop_take_request(void);
 /* "SIGINT" and so on, for #end. */
 const char *stop_signal_name(void);
 

@@ -1,6 +1,6 @@
 /* pmu-sample: samples events, and writes their raw addresses and stacks as a record stream. */
 #include <poll.h>
-#include <signal.h>
+#include <sched.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -9,20 +9,17 @@
 #include "base/outfile.h"
 #include "common/stage.h"
 #include "common/stop.h"
-#include "live/drain.h"
-#include "live/snapshot.h"
+#include "live/pumps.h"
+#include "pmu-sample/header.h"
 #include "pmu-sample/progress.h"
 #include "pmu-sample/setup.h"
-#include "proc/origin.h"
-#include "record/kernel.h"
 #include "stream/meta.h"
 
-/* A record can be stamped before it is visible, so the newest ones wait for the next round.
- * With the tick, that keeps within the stream's promise of 100 ms. */
-#define SETTLE_NS (2 * NS_PER_MS)
+/* Well within the stream's promise of 100 ms. Writing no oftener than this, unless a batch is full,
+ * also keeps a system-wide trace from feeding on the pipeline's own system calls. */
 #define TICK_NS (40 * NS_PER_MS)
 
-enum { QUEUE_PER_CPU = 32 << 20, LARGEST_DEFAULT_QUEUE = 1 << 30, TASK_NAME_LENGTH = 15 };
+enum { QUEUE_PER_CPU = 32 << 20, LARGEST_DEFAULT_QUEUE = 1 << 30, CPUS_PER_DRAIN_THREAD = 32 };
 
 enum ending { GOING_ON, TARGET_ENDED, TIME_IS_UP, SIGNALLED, OUTPUT_FAILED };
 
@@ -30,6 +27,7 @@ struct run {
 	struct options options;
 	struct command command;
 	struct sampler sampler;
+	struct pumps *pumps; /* NULL where one thread drains */
 	struct drain drain;
 	struct buf out;
 	uint64_t start_ns;
@@ -67,96 +65,62 @@ static void prepare(struct run *run, struct buf *notes)
 	raise_soft_limit(RLIMIT_NOFILE);
 	raise_soft_limit(RLIMIT_MEMLOCK);
 	stop_watch();
+	if (options->overwrite)
+		stop_watch_request();
+	if (options->priority &&
+	    sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ options->priority }) < 0)
+		stage_fail(STATUS_FAILURE, "-r needs root, or \"ulimit -r %d\": %s",
+			   options->priority, strerror(errno));
 	setup_sampler(&run->sampler, options, run->command.pid, notes);
 }
 
-static void note_hidden_mappings(struct run *run, size_t count)
+static int output_fd(const struct run *run)
 {
-	if (!count)
-		return;
-	AUTO_FREE char *text = xasprintf(
-		"this user may not read the mappings of %zu running processes, whose code stays unnamed; run as root",
-		count);
-
-	meta_write_note(&run->out, text);
+	return run->options.output ? outfile.fd : STDOUT_FILENO;
 }
 
-static void snapshot_target(struct run *run)
-{
-	const struct target *target = &run->options.target;
-	struct transcript *transcript = run->drain.transcript;
-	SCOPED(tasks_free) struct tasks done = { 0 };
-	size_t hidden = target->kind == TARGET_CPUS ? snapshot_all(transcript) : 0;
-
-	if (target->kind == TARGET_COMMAND) {
-		/* The first samples come in the middle of the exec, before the kernel renames the
-		 * task. */
-		struct str name = str_basename(str_of(target->command[0]));
-
-		name.len = MIN(name.len, TASK_NAME_LENGTH);
-		snapshot_name(transcript, run->command.pid, run->command.pid, name);
-	}
-	for (size_t i = 0; i < target->pids.count + target->tids.count; i++) {
-		pid_t pid = i < target->pids.count
-				    ? target->pids.items[i]
-				    : tasks_process_of(target->tids.items[i - target->pids.count]);
-
-		if (!tasks_have(&done, pid))
-			hidden += !snapshot_process(transcript, pid);
-		array_push(&done, pid);
-	}
-	note_hidden_mappings(run, hidden);
-}
-
-static void write_header(struct run *run, struct str notes)
+static void start_threads(struct run *run)
 {
 	const struct options *options = &run->options;
-	uint64_t now_ns = clock_now_ns();
-	struct transcript_setup setup = {
-		.source = TRANSCRIPT_LIVE,
-		.arch = UNWIND_NATIVE,
-		.stacks = options->stacks,
-		.max_frames = options->max_frames,
-		.load_kallsyms = setup_sees_kernel(options) ? kernel_load_running : NULL,
-		.utc_offset_ns = (int64_t)(clock_read_ns(CLOCK_REALTIME) - now_ns),
-		.monotonic = true,
-	};
+	size_t cpus = (size_t)cpuset_count(&options->target.cpus);
+	size_t drainers = options->drain_threads ?: howmany(cpus, CPUS_PER_DRAIN_THREAD);
+	struct err err;
 
-	meta_write_section(&run->out, STREAM_SAMPLES);
-	origin_write_local(options->argv, "monotonic", now_ns, &run->out);
-	array_each(sampled, &run->sampler.events) {
-		const struct event *event = sampled->event;
-		bool in_ns = event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK) ||
-			     event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK);
-
-		sampled->how = sampler_attr(&run->sampler, sampled, event->parts.items);
-		transcript_event_open(&sampled->stream, event->name, in_ns ? "ns" : NULL,
-				      &sampled->how, &run->out);
-	}
-	buf_add(&run->out, notes);
-	run->drain = (struct drain){ &run->sampler, transcript_open(&setup, &run->out), &run->out };
+	run->drain.backlog_limit =
+		options->queue_size ?: MIN(cpus * QUEUE_PER_CPU, LARGEST_DEFAULT_QUEUE);
+	run->drain.backlog = backlog_open(output_fd(run), &err);
+	if (!run->drain.backlog)
+		stage_die(&err);
+	if (drainers == 1)
+		return;
+	run->pumps = pumps_start(&run->sampler.rings, drainers, &run->sampler.tracker, &err);
+	if (!run->pumps)
+		stage_die(&err);
 }
 
 static void start(struct run *run)
 {
 	const struct options *options = &run->options;
-	size_t cpus = (size_t)cpuset_count(&options->target.cpus);
 	struct err err;
 
-	snapshot_target(run);
-	run->drain.backlog_limit =
-		options->queue_size ?: MIN(cpus * QUEUE_PER_CPU, LARGEST_DEFAULT_QUEUE);
-	run->drain.backlog = backlog_open(options->output ? outfile.fd : STDOUT_FILENO, &err);
-	if (!run->drain.backlog)
-		stage_die(&err);
-	if (options->target.kind == TARGET_CPUS)
-		sampler_enable(&run->sampler);
+	header_add_processes(&run->drain, options, run->command.pid);
+	start_threads(run);
+	sampler_enable(&run->sampler);
 	run->start_ns = clock_now_ns();
+	if (options->wall)
+		header_add_sleepers(&run->drain, options, run->start_ns);
 	if (options->target.command && !command_start(&run->command, &err))
 		stage_die(&err);
 	if (options->output && !outfile_begin(&outfile, &err))
 		stage_die(&err);
+	if (options->overwrite)
+		meta_write_note(
+			&run->out,
+			"a flight recording: only the latest samples before each SIGUSR2 and before the end");
 	drain_flush(&run->drain);
+	if (options->overwrite)
+		run->drain.recorder.size = run->sampler.rings.sample_size *
+					   (size_t)cpuset_count(&options->target.cpus);
 }
 
 static enum ending check_ending(struct run *run, uint64_t elapsed_ns)
@@ -174,55 +138,77 @@ static enum ending check_ending(struct run *run, uint64_t elapsed_ns)
 	return backlog_error(run->drain.backlog) ? OUTPUT_FAILED : GOING_ON;
 }
 
+static void publish(struct run *run, bool requested)
+{
+	drain_write_losses(&run->drain, false);
+	drain_flush(&run->drain);
+	if (requested)
+		recorder_dump(&run->drain.recorder, run->drain.backlog);
+}
+
 static enum ending sample(struct run *run)
 {
-	enum { STOP, OUTPUT, FIRST_RING };
-	size_t count = FIRST_RING + run->sampler.ring_fds.count;
-	AUTO_FREE struct pollfd *fds = xcalloc(count, sizeof *fds);
+	enum { STOP, OUTPUT, PUMPS, FIRST_RING };
+	const struct rings *rings = &run->sampler.rings;
+	AUTO_FREE struct pollfd *fds = xcalloc(FIRST_RING + rings->count, sizeof *fds);
+	uint64_t end_ns =
+		run->options.duration_ns ? run->start_ns + run->options.duration_ns : UINT64_MAX;
+	struct progress progress = progress_begin(output_fd(run));
 	enum ending ending = GOING_ON;
 
 	fds[STOP] = (struct pollfd){ stop_fd(), POLLIN };
 	/* A reader that has gone shows here even when we have nothing to write. */
-	fds[OUTPUT] = (struct pollfd){ run->options.output ? outfile.fd : STDOUT_FILENO };
-	for (size_t i = FIRST_RING; i < count; i++)
-		fds[i] = (struct pollfd){ run->sampler.ring_fds.items[i - FIRST_RING], POLLIN };
-	struct progress progress = progress_begin(fds[OUTPUT].fd);
+	fds[OUTPUT] = (struct pollfd){ output_fd(run) };
+	fds[PUMPS] = (struct pollfd){ run->pumps ? pumps_fd(run->pumps) : -1, POLLIN };
+	for (size_t i = 0; i < rings->count; i++)
+		fds[FIRST_RING + i] = (struct pollfd){ rings->items[i].fd, POLLIN };
+	for (uint64_t tick_ns = MIN(run->start_ns + TICK_NS, end_ns); !ending;) {
+		uint64_t now_ns = clock_now_ns();
+		struct timespec timeout = clock_timespec(tick_ns > now_ns ? tick_ns - now_ns : 0);
 
-	for (uint64_t now_ns = run->start_ns; !ending; now_ns = clock_now_ns()) {
-		uint64_t end_ns = run->options.duration_ns
-					  ? run->start_ns + run->options.duration_ns
-					  : UINT64_MAX;
-		struct timespec timeout =
-			clock_timespec(MIN(TICK_NS, end_ns - MIN(now_ns, end_ns)));
+		ppoll(fds, FIRST_RING + rings->count, &timeout, NULL);
+		bool signalled = stop_clear_fd(), requested = stop_take_request();
 
-		ppoll(fds, count, &timeout, NULL);
-		if (fds[STOP].revents)
-			stop_clear_fd();
+		/* Read before the rings, so that no record is taken ahead of one that caused it. */
 		now_ns = clock_now_ns();
+		drain_rings(&run->drain, run->pumps ? pumps_reached(run->pumps) : now_ns);
+		if (now_ns < tick_ns && !signalled && !requested && !fds[OUTPUT].revents)
+			continue;
+		tick_ns = MIN(now_ns + TICK_NS, end_ns);
+		publish(run, requested);
+		progress_update(&progress, now_ns - run->start_ns, run->drain.samples,
+				run->drain.lost);
 		ending = fds[OUTPUT].revents ? OUTPUT_FAILED
 					     : check_ending(run, now_ns - run->start_ns);
-		if (!ending) {
-			drain_rings(&run->drain, now_ns - SETTLE_NS);
-			progress_update(&progress, now_ns - run->start_ns, run->drain.samples,
-					run->drain.lost);
-		}
 	}
 	progress_end(&progress);
 	return ending;
 }
 
+/* Returns when sampling stopped. */
+static uint64_t drain_the_rest(struct run *run)
+{
+	sampler_disable(&run->sampler);
+	uint64_t stop_ns = clock_now_ns();
+
+	while (run->pumps && !pumps_finish(run->pumps))
+		drain_rings(&run->drain, pumps_reached(run->pumps));
+	drain_rings(&run->drain, clock_now_ns());
+	wall_finish(&run->drain.wall, stop_ns);
+	drain_write_losses(&run->drain, true);
+	drain_flush(&run->drain);
+	return stop_ns;
+}
+
 static void warn_of_shortfalls(struct run *run)
 {
 	array_each(sampled, &run->sampler.events) {
-		if (sampled->samples || run->options.target.cpus_given ||
-		    !sampler_never_ran(&run->sampler, sampled))
-			continue;
-		AUTO_FREE char *text = xasprintf(
-			"%s was never on the PMU: its group has more members than there are free counters",
-			sampled->event->name);
-
-		stage_warn("%s", text);
-		meta_write_note(&run->out, text);
+		if (!sampled->samples && !run->options.target.cpus_given && !run->options.cgroups &&
+		    sampler_never_ran(&run->sampler, sampled))
+			setup_warn(
+				&run->out,
+				"%s was never on the PMU: its group has more members than there are free counters",
+				sampled->event->name);
 	}
 	/* In a pipeline the report says this. */
 	if (run->options.output && run->drain.lost)
@@ -242,6 +228,7 @@ static void write_end(struct run *run, enum ending ending, uint64_t duration_ns,
 			      str_of(ending == SIGNALLED ? stop_signal_name() : "duration"));
 	meta_end(&run->out);
 	drain_flush(&run->drain);
+	recorder_dump(&run->drain.recorder, run->drain.backlog);
 }
 
 static _Noreturn void finish(struct run *run, enum ending ending)
@@ -250,10 +237,7 @@ static _Noreturn void finish(struct run *run, enum ending ending)
 	/* Where we end the command for our own reasons, its status says nothing about it. */
 	bool status_counts = has_command && (run->command.ended || ending == SIGNALLED);
 
-	sampler_disable(&run->sampler);
-	uint64_t duration_ns = clock_now_ns() - run->start_ns;
-
-	drain_rings(&run->drain, UINT64_MAX);
+	uint64_t duration_ns = drain_the_rest(run) - run->start_ns;
 	/* Before the names are closed: a JIT may write its map as it ends. */
 	bool command_ended = has_command && (run->command.ended || stop_command(&run->command));
 
@@ -271,7 +255,7 @@ static _Noreturn void finish(struct run *run, enum ending ending)
 		command_wait(&run->command, -1);
 	if (error || ending == OUTPUT_FAILED)
 		stage_output_failed(error ?: EPIPE);
-	if (run->options.output)
+	if (run->options.output && !run->options.overwrite)
 		stage_note("%ju samples are in %s", (uintmax_t)run->drain.samples,
 			   run->options.output);
 	exit(status_counts ? run->command.status : 0);
@@ -286,7 +270,8 @@ int main(int argc, char **argv)
 	stage_writes_records(STREAM_SAMPLES);
 	options_parse(&run.options, argc, argv);
 	prepare(&run, &notes);
-	write_header(&run, buf_str(&notes));
+	run.drain = (struct drain){ .sampler = &run.sampler, .out = &run.out };
+	header_write(&run.drain, &run.options, buf_str(&notes));
 	buf_free(&notes);
 	start(&run);
 	finish(&run, sample(&run));

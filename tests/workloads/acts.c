@@ -3,6 +3,8 @@
  *
  *	a, b, c		100, 200 and 300 page faults, in touch_a, touch_b and touch_c
  *	flood=N		N page faults in touch_flood
+ *	pace=N		the same, with a pause after each thousand
+ *	sleep=MS	sleep
  *	spin=MS		use so much CPU time in spin
  *	mark=FILE	write this thread's id there
  *	await=FILE	wait until it exists
@@ -153,6 +155,11 @@ static void *perform(void *argument)
 			touch_c();
 		} else if (is(act, "flood")) {
 			touch_flood(number);
+		} else if (is(act, "pace")) {
+			for (; number > 0; number -= 1000, usleep(2000))
+				touch_flood(1000);
+		} else if (is(act, "sleep")) {
+			usleep((useconds_t)number * 1000);
 		} else if (is(act, "spin")) {
 			spin(number);
 		} else if (is(act, "mark")) {
