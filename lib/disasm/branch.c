@@ -6,10 +6,11 @@
 
 size_t branch_x86_prefixes(struct str bytes)
 {
-	static const char legacy[] = "\xf0\xf2\xf3\x26\x2e\x36\x3e\x64\x65\x66\x67";
+	static const uint8_t legacy[] = { 0xf0, 0xf2, 0xf3, 0x26, 0x2e, 0x36,
+					  0x3e, 0x64, 0x65, 0x66, 0x67 };
 	size_t count = 0;
 
-	while (count < bytes.len && (memchr(legacy, bytes.ptr[count], strlen(legacy)) ||
+	while (count < bytes.len && (memchr(legacy, bytes.ptr[count], sizeof legacy) ||
 				     (bytes.ptr[count] & 0xf0) == 0x40))
 		count++;
 	return count;

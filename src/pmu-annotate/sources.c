@@ -12,7 +12,7 @@ static char *path_here(struct str path, const struct options *options)
 	str_skip(&path, "/");
 	struct str folder;
 
-	for (uint64_t i = 0; i < options->prefix_strip && memchr(path.ptr, '/', path.len); i++)
+	for (uint64_t i = 0; i < options->prefix_strip && str_basename(path).len < path.len; i++)
 		str_split(&path, '/', &folder);
 	return xasprintf("%s/%.*s", options->prefix, STR_ARG(path));
 }
