@@ -38,10 +38,10 @@ weight_of() {
 
 @test "tracing write system-wide does not feed on the pipeline" {
 	need_tracepoints
-	pmu-sample -a -e syscalls:sys_enter_write --duration 1 | symbolize | tee named | histo -s comm >/dev/null
+	sh -c 'echo $$ >pid; exec pmu-sample -a -e syscalls:sys_enter_write --duration 1' | symbolize | tee named | histo -s comm >/dev/null
 	# One write for each tick of 40 ms, or for each full batch of other programs' events.
-	own=$(columns comm <named | grep -cx pmu-sample)
-	((own <= 30 + $(wc -c <named) / 100000))
+	own=$(columns pid <named | grep -cx "$(cat pid)")
+	((own > 0 && own <= 30 + $(wc -c <named) / 100000))
 }
 
 @test "--sched records the whole system's scheduler, and refuses less" {
@@ -58,9 +58,9 @@ weight_of() {
 	need_tracepoints
 	pmu-sample --wall -g -F 1000 ./acts spin=200 sleep=400 | symbolize --no-inline >named
 	same "$(columns event <named | sort -u)" wall-clock
-	(($(weight_of running '`spin') >= 150))
-	(($(weight_of blocked '`main;.*nanosleep') >= 399))
-	same "$(weight_of running nanosleep | sed 's/^[0-9]$/few/')" few
+	(($(weight_of running acts.spin) >= 150))
+	(($(weight_of blocked 'acts.main;.*nanosleep') >= 399))
+	same "$(weight_of blocked acts.spin)" 0
 }
 
 @test "--wall includes threads that were blocked before it began, and still are at its end" {
@@ -78,8 +78,8 @@ weight_of() {
 	need_tracepoints
 	cpu=$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)
 	taskset -c "$cpu" pmu-sample --wall -g -F 1000 sh -c './acts spin=200 & ./acts spin=200; wait' | symbolize >named
-	(($(weight_of runnable '`spin') >= 200))
-	same "$(weight_of blocked '`spin')" 0
+	(($(weight_of runnable acts.spin) >= 200))
+	same "$(weight_of blocked acts.spin)" 0
 }
 
 @test "-d records the address of each page fault" {

@@ -205,6 +205,17 @@ remove_maps_of() {
 	same "$(jit_tally raw)" "300 [unknown]"
 }
 
+@test "a map that another user has planted is believed only with --force" {
+	need_root
+	workload jit
+	plant='echo "0 ffffffffffff planted" >/tmp/perf-$$.map; chown 65534 /tmp/perf-$$.map; exec ./jit none'
+	pmu-sample "${EXACT[@]}" sh -c "$plant" >raw
+	pmu-sample --force "${EXACT[@]}" sh -c "$plant" >forced
+	remove_maps_of raw
+	remove_maps_of forced
+	same "$(jit_tally raw) $(jit_tally forced)" "300 [unknown] 300 planted"
+}
+
 @test "for JIT code with no map, the report names the runtime's flag" {
 	workload jit
 	mv jit node

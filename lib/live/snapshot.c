@@ -109,6 +109,8 @@ static void transcribe_process(struct transcript *transcript, const struct seen_
 
 	array_each(thread, &process->threads)
 		transcribe_thread(transcript, process->pid, thread);
+	if (process->state == MAPS_HIDDEN)
+		transcript_hides_maps(transcript, process->pid);
 	/* What follows the last newline is a line that the time-out cut. */
 	for (struct str rest = buf_str(&process->maps), line;
 	     str_split(&rest, '\n', &line) && rest.ptr;)
@@ -195,10 +197,10 @@ static void read_batch(struct batch *batch)
 		pthread_join(helpers[--started], NULL);
 }
 
-struct snapshot_gaps snapshot_processes(struct transcript *transcript, const struct tasks *pids,
-					const struct snapshot_setup *setup)
+size_t snapshot_processes(struct transcript *transcript, const struct tasks *pids,
+			  const struct snapshot_setup *setup)
 {
-	struct snapshot_gaps gaps = { 0 };
+	size_t timed_out = 0;
 
 	for (size_t first = 0; first < pids->count; first += BATCH) {
 		struct batch batch = { setup, .count = MIN(pids->count - first, BATCH) };
@@ -209,15 +211,14 @@ struct snapshot_gaps snapshot_processes(struct transcript *transcript, const str
 		for (struct seen_process *process = batch.processes;
 		     process < batch.processes + batch.count; process++) {
 			transcribe_process(transcript, process);
-			gaps.hidden += process->state == MAPS_HIDDEN;
-			gaps.timed_out += process->state == MAPS_TIMED_OUT;
+			timed_out += process->state == MAPS_TIMED_OUT;
 			array_each(thread, &process->threads)
 				free(thread->comm);
 			array_free(&process->threads);
 			buf_free(&process->maps);
 		}
 	}
-	return gaps;
+	return timed_out;
 }
 
 void snapshot_idle(struct transcript *transcript)

@@ -9,13 +9,9 @@ struct snapshot_setup {
 	size_t threads; /* that read /proc; 1 or more */
 };
 
-/* How many processes have some or all of their mappings missing, and why. */
-struct snapshot_gaps {
-	size_t hidden, timed_out;
-};
-
-struct snapshot_gaps snapshot_processes(struct transcript *transcript, const struct tasks *pids,
-					const struct snapshot_setup *setup);
+/* Returns how many of them timed out. */
+size_t snapshot_processes(struct transcript *transcript, const struct tasks *pids,
+			  const struct snapshot_setup *setup);
 /* Gives the id 0 a fitting name, where it is not only the idle task's. */
 void snapshot_idle(struct transcript *transcript);
 /* A thread's name, where /proc cannot tell it yet. */

@@ -1,4 +1,4 @@
-/* The lines of a samples stream that are about an event. */
+/* The lines of a samples stream that are about events, and about what they lack. */
 #include "base/num.h"
 #include "record/transcript.h"
 #include "stream/escape.h"
@@ -72,6 +72,14 @@ void transcript_write_lost(struct buf *out, const struct transcript_event *event
 	begin_line(out, "lost", "event", event);
 	meta_add_u64(out, event ? "samples" : "records", count);
 	meta_add_text(out, "by", str_of(by));
+	meta_end(out);
+}
+
+void transcript_write_nameless(struct buf *out, const char *dso, const char *cause)
+{
+	meta_begin(out, "nameless");
+	meta_add_text(out, "dso", str_of(dso));
+	meta_add_text(out, "cause", str_of(cause));
 	meta_end(out);
 }
 

@@ -124,7 +124,8 @@ static int keep_if_genuine(const struct jit *jit, int fd)
 	const uint64_t timestamp_grain_ns = 20 * NS_PER_MS;
 	struct stat status;
 
-	if (fd < 0 || fstat(fd, &status) < 0 || (status.st_uid && status.st_uid != jit->owner) ||
+	if (fd < 0 || fstat(fd, &status) < 0 ||
+	    (status.st_uid && status.st_uid != jit->owner && !jit->setup->trusts_any_owner) ||
 	    (written_ns(jit, &status) &&
 	     written_ns(jit, &status) + timestamp_grain_ns < jit->born_ns))
 		file_close(&fd);

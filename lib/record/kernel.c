@@ -116,14 +116,11 @@ static void explain_miss(struct kernel_names *names)
 	if (names->missed || names->table.lines.count || names->setup->source != TRANSCRIPT_LIVE)
 		return;
 	names->missed = true;
-	meta_begin(names->out, "nameless");
-	meta_add_text(names->out, "dso", STR(STREAM_KERNEL_DSO));
-	meta_add_text(
-		names->out, "cause",
+	transcript_write_nameless(
+		names->out, STREAM_KERNEL_DSO,
 		names->table.hidden
-			? STR("kptr_restrict hid the kernel's addresses; run as root, or: sudo sysctl kernel.kptr_restrict=0 kernel.perf_event_paranoid=1")
-			: STR("the kernel's symbols could not be read; give symbolize -k VMLINUX"));
-	meta_end(names->out);
+			? "kptr_restrict hid the kernel's addresses; run as root, or: sudo sysctl kernel.kptr_restrict=0 kernel.perf_event_paranoid=1"
+			: "the kernel's symbols could not be read; give symbolize -k VMLINUX");
 }
 
 void kernel_names_hit(struct kernel_names *names, uint64_t address, uint64_t batch)

@@ -129,7 +129,7 @@ void processes_exec(struct processes *all, struct thread *thread, uint64_t time_
 	for (size_t i = 0; threads[i]; i++)
 		if (threads[i] != thread)
 			processes_exit(all, threads[i]->tid, time_ns);
-	thread->exited = false;
+	thread->exited = thread->process->hides_maps = false;
 	ranges_free(&thread->process->maps);
 	thread->process->last_hit = (struct range){ 0 };
 }

@@ -11,6 +11,7 @@ struct process {
 	size_t thread_count;
 	struct ranges maps; /* owned by a struct mapped_file, or by nothing for anonymous code */
 	struct range last_hit; /* a copy of one of them; empty after they change */
+	bool hides_maps; /* from us, when we looked */
 	struct jit *jit; /* once it has anonymous code */
 };
 

@@ -56,10 +56,7 @@ static void explain_mapless_jit(struct transcript *transcript, const struct proc
 	transcript->jit_advice = advice ?: "have the runtime write /tmp/perf-PID.map or a jitdump";
 	AUTO_FREE char *cause = xasprintf("JIT code with no map; %s", transcript->jit_advice);
 
-	meta_begin(transcript->out, "nameless");
-	meta_add_text(transcript->out, "dso", STR("[jit]"));
-	meta_add_text(transcript->out, "cause", str_of(cause));
-	meta_end(transcript->out);
+	transcript_write_nameless(transcript->out, "[jit]", cause);
 }
 
 static void end_jit(struct transcript *transcript, struct process *process)
@@ -131,6 +128,12 @@ static void hit_user(struct transcript *transcript, const uint64_t *addresses, s
 		if (addresses[i] - map->start >= map->end - map->start) {
 			const struct range *found = ranges_find(&process->maps, addresses[i]);
 
+			if (!found && process->hides_maps) {
+				process->hides_maps = false;
+				transcript_write_nameless(
+					transcript->out, STREAM_UNKNOWN,
+					"a process that was already running hides its mappings; reading them takes root with CAP_SYS_PTRACE");
+			}
 			if (!found)
 				continue;
 			process->last_hit = *found;
@@ -296,6 +299,11 @@ void transcript_sample(struct transcript *transcript, const struct record *recor
 {
 	transcript_write_sample(transcript, record, event,
 				transcript_unwind(transcript, record, event->attr), NULL);
+}
+
+void transcript_hides_maps(struct transcript *transcript, int32_t pid)
+{
+	processes_thread(&transcript->processes, pid, pid)->process->hides_maps = true;
 }
 
 bool transcript_has_exited(const struct transcript *transcript, int32_t tid)

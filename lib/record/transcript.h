@@ -42,6 +42,7 @@ struct transcript_setup {
 	void (*load_kallsyms)(void *context, struct kallsyms *table);
 	void *context;
 	int64_t utc_offset_ns; /* UTC less the records' clock; 0 if not known */
+	bool trusts_any_owner; /* of a JIT map, not only the process's user and root */
 	bool monotonic; /* that clock is CLOCK_MONOTONIC, as in jitdump files */
 };
 
@@ -65,6 +66,7 @@ void transcript_write_strings(struct buf *out, struct str printk_formats);
  * samples. */
 void transcript_write_lost(struct buf *out, const struct transcript_event *event, uint64_t count,
 			   const char *by);
+void transcript_write_nameless(struct buf *out, const char *dso, const char *cause);
 /* Writes a #throttle line, if there is anything to tell. */
 void transcript_write_throttles(struct buf *out, struct transcript_event *event);
 void transcript_event_close(struct transcript_event *event);
@@ -86,6 +88,8 @@ const struct callstack *transcript_unwind(struct transcript *transcript,
 void transcript_write_sample(struct transcript *transcript, const struct record *record,
 			     const struct transcript_event *event, const struct callstack *stack,
 			     const char *state);
+/* If its unknown code is ever hit, the stream will say why it has no names. */
+void transcript_hides_maps(struct transcript *transcript, int32_t pid);
 bool transcript_has_exited(const struct transcript *transcript, int32_t tid);
 /* Takes MMAP (of user memory), COMM, FORK, EXIT, KSYMBOL, CGROUP and NAMESPACES records, and
  * ignores the others. */

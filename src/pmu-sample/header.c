@@ -117,6 +117,7 @@ void header_write(struct drain *drain, const struct options *options, struct str
 		.columns = transcript_columns_for(&sampler->tracker) |
 			   (options->wall ? TRANSCRIPT_STATE : 0),
 		.utc_offset_ns = (int64_t)(clock_read_ns(CLOCK_REALTIME) - now_ns),
+		.trusts_any_owner = options->force,
 		.monotonic = true,
 	};
 
@@ -162,7 +163,7 @@ void header_add_processes(struct drain *drain, const struct options *options, pi
 	/* The held command is a copy of ourselves; only its namespace will last. */
 	if (target->kind == TARGET_COMMAND && options->namespaces)
 		array_push(&pids, command_pid);
-	struct snapshot_gaps gaps = snapshot_processes(drain->transcript, &pids, &setup);
+	size_t timed_out = snapshot_processes(drain->transcript, &pids, &setup);
 
 	snapshot_idle(drain->transcript);
 	if (target->kind == TARGET_COMMAND) {
@@ -173,16 +174,11 @@ void header_add_processes(struct drain *drain, const struct options *options, pi
 		name.len = MIN(name.len, TASK_NAME_LENGTH);
 		snapshot_name(drain->transcript, command_pid, command_pid, name);
 	}
-	if (gaps.hidden)
-		setup_warn(
-			drain->out,
-			"%zu running processes hide their mappings from this user, so their code has no names; run as root",
-			gaps.hidden);
-	if (gaps.timed_out)
+	if (timed_out)
 		setup_warn(
 			drain->out,
 			"reading the mappings of %zu processes timed out, so some of their code has no names; raise --proc-map-timeout",
-			gaps.timed_out);
+			timed_out);
 }
 
 void header_add_sleepers(struct drain *drain, const struct options *options, uint64_t time_ns)

@@ -17,6 +17,7 @@ enum {
 	OPT_ALL_CGROUPS,
 	OPT_DRAIN_THREADS,
 	OPT_DURATION,
+	OPT_FORCE,
 	OPT_MAX_STACK,
 	OPT_NAMESPACES,
 	OPT_OVERWRITE,
@@ -72,6 +73,7 @@ static const struct opt table[] = {
 	  "give up on one process's mappings after so long" },
 	{ OPT_SNAPSHOT_THREADS, "num-thread-synthesize", "N",
 	  "threads that read running processes from /proc" },
+	{ OPT_FORCE, "force", NULL, "read JIT maps whoever owns them" },
 	{ 'v', "verbose", NULL, "say what is asked of the kernel" },
 	{ 0 },
 };
@@ -166,6 +168,7 @@ static bool *flag_of(struct options *options, int id)
 		{ OPT_ALL_CGROUPS, &options->all_cgroups },
 		{ OPT_NAMESPACES, &options->namespaces },
 		{ OPT_OVERWRITE, &options->overwrite },
+		{ OPT_FORCE, &options->force },
 		{ 'v', &options->verbose },
 	};
 

@@ -32,7 +32,7 @@ struct options {
 
 	uint64_t duration_ns;
 	const char *output;
-	bool overwrite, verbose;
+	bool overwrite, force, verbose;
 	size_t ring_size, queue_size;
 	size_t drain_threads, snapshot_threads;
 	uint64_t snapshot_timeout_ns;
