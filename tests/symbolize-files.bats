@@ -138,15 +138,28 @@ $(nameless hot) 0x6"
 	done
 }
 
+@test "in C++, only functions that are private to their files are twins" {
+	for file in a b; do
+		echo 'namespace { __attribute__((used)) int helper(int x) { return x; } }
+		__attribute__((used)) static int copy(int x) __asm__("_Z4copyi");
+		static int copy(int x) { return x; }' >$file.cc
+	done
+	c++ -shared -fPIC -o lib.so a.cc b.cc
+	contains "$(profile lib.so _init | symbolize -D | columns sym | paste -sd,)" \
+		'(anonymous namespace)::helper@a.cc,copy,(anonymous namespace)::helper@b.cc,copy'
+}
+
 @test "a symbol with no size reaches no further than its own code" {
 	cc -x assembler -shared -nostdlib -o lib.so.full - <<-'S'
 		.text
-		.globl bare, sized, inner, framed
+		.globl bare, sized, inner, nested, framed
 		bare: .fill 16
 		.type sized, %function
 		sized: .fill 8
 		inner: .fill 8
-		.size sized, 16
+		nested: .fill 4; .size nested, 4
+		resumed: .fill 4
+		.size sized, 24
 		padding: .fill 16
 		framed: .cfi_startproc; .fill 16; .cfi_endproc
 		gap: .fill 16
@@ -154,7 +167,8 @@ $(nameless hot) 0x6"
 		.section .note.GNU-stack, "", %progbits
 	S
 	strip -o lib.so lib.so.full
-	same "$(profile lib.so bare inner padding framed gap secret | syms)" "bare sized [unknown] framed [unknown] $(nameless secret)"
+	same "$(profile lib.so bare inner nested resumed padding framed gap secret | syms)" \
+		"bare sized nested sized [unknown] framed [unknown] $(nameless secret)"
 }
 
 # Each call in main of ./program that goes to a stub, as symbolize names it.

@@ -113,3 +113,8 @@ from_everywhere() {
 	run -1 --separate-stderr env TMPDIR=/nowhere symbolize <(cat raw)
 	contains "${lines[-1]}" 'set TMPDIR'
 }
+
+@test "an imported recording has no late names, and so is never spooled" {
+	{ header && line '#run' clock=perf && gone 1 && sample 1 0x1001 && filler && echo '#end'; } >raw
+	TMPDIR=/nowhere symbolize <(cat raw) | cmp - <(symbolize raw)
+}

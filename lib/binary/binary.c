@@ -310,6 +310,7 @@ static void name_symbol(struct binary *binary, const struct hit *hit, struct fun
 
 static const struct function *describe(struct binary *binary, struct hit hit)
 {
+	bool reads_names = !has_all_names(binary);
 	uint64_t key = hit.span.start ^ (uint64_t)hit.span.size << 32;
 	struct function *function = idmap_get(&binary->functions, key);
 
@@ -323,7 +324,7 @@ static const struct function *describe(struct binary *binary, struct hit hit)
 		name_stub(binary, *hit.target, function);
 	else if (hit.symbol)
 		name_symbol(binary, &hit, function);
-	if (!has_all_names(binary) && binary_has_changed(binary)) {
+	if (reads_names && binary_has_changed(binary)) {
 		drop_tables(binary);
 		return NULL;
 	}

@@ -55,6 +55,8 @@ size_t spans_rank(const struct spans *spans, uint64_t address)
 	while (count > 1) {
 		size_t half = count / 2;
 
+		__builtin_prefetch(&spans->items[low + half / 2]);
+		__builtin_prefetch(&spans->items[low + half + half / 2]);
 		low += spans->items[low + half].start <= address ? half : 0;
 		count -= half;
 	}

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SMALL_TABLE = 512 << 10, FIRST_READ = 512, SEQUENTIAL_READ = 64 << 10 };
+enum { SMALL_TABLE = 512 << 10, FIRST_READ = 512, PAGE = 4096, SEQUENTIAL_READ = 64 << 10 };
 
 /* False if the file no longer holds that much. */
 static bool read_window(struct strtab *table, uint64_t start, uint64_t size)
@@ -71,6 +71,11 @@ struct str strtab_get(struct strtab *table, uint64_t offset)
 		return found;
 	bool sequential = offset - table->window_start <= table->window.len + FIRST_READ;
 
+	/* Each costs about as much as a page of the whole. */
+	if (!sequential && ++table->scattered_reads > table->size / PAGE) {
+		strtab_read_whole(table);
+		return find_in_window(table, offset);
+	}
 	for (uint64_t size = sequential ? SEQUENTIAL_READ : FIRST_READ;; size *= 8) {
 		bool complete = read_window(table, offset, size);
 

@@ -7,6 +7,7 @@ struct strtab {
 	uint64_t file_offset, size;
 	struct buf window;
 	uint64_t window_start;
+	uint64_t scattered_reads;
 };
 
 /* The section of this index in elf, which reads from fd, or from memory if that is -1. */

@@ -62,8 +62,6 @@ static void add_symbol(struct symtab *symtab, const struct table *table, const G
 	array_push(&symtab->symbols,
 		   (struct symbol){ symbol->st_name, is_static ? table->source : 0, table->number,
 				    (uint8_t)linkage });
-	if (symbol->st_size)
-		symtab->longest = MAX(symtab->longest, size);
 }
 
 static void survey_sections(Elf *elf, size_t table_index, uint64_t flag, struct table *table)
@@ -165,6 +163,16 @@ void symtab_read(struct symtab *symtab, int fd, int debug_fd)
 	add_tables(symtab, fd, debug_fd);
 	spans_sort(&symtab->sized);
 	spans_sort(&symtab->labels);
+	uint64_t next_start = UINT64_MAX;
+
+	for (size_t index = symtab->sized.count; index--;) {
+		const struct span *span = &symtab->sized.items[index];
+
+		if (span_end(span) > next_start)
+			symtab->longest_outer = MAX(symtab->longest_outer, span->size);
+		if (index && span[-1].start != span->start)
+			next_start = span->start;
+	}
 }
 
 void symtab_read_names(struct symtab *symtab)
@@ -190,7 +198,7 @@ void symtab_free(struct symtab *symtab)
 	array_free(&symtab->sized);
 	array_free(&symtab->labels);
 	buf_free(&symtab->best_name);
-	symtab->longest = 0;
+	symtab->longest_outer = 0;
 }
 
 const struct span *symtab_find_sized(const struct symtab *symtab, uint64_t address)
@@ -200,7 +208,8 @@ const struct span *symtab_find_sized(const struct symtab *symtab, uint64_t addre
 
 		if (address - span->start < span->size)
 			return span;
-		if (address - span->start >= symtab->longest)
+		if (address - span->start >= symtab->longest_outer &&
+		    (!rank || span[-1].start != span->start))
 			break;
 	}
 	return NULL;

@@ -16,7 +16,7 @@ struct symtab {
 	struct spans sized; /* the indexes of spans are into symbols */
 	struct spans labels; /* the file gives no size, so they run to the end of their section */
 	bool is_full; /* static functions are there too */
-	uint32_t longest; /* of the sized */
+	uint32_t longest_outer; /* of the sized that reach past the start of a later one */
 	ARRAY(struct strtab) strings;
 	struct buf best_name;
 };

@@ -3,6 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "binary/demangle.h"
+
 struct twin {
 	uint32_t hash, next;
 };
@@ -24,12 +26,28 @@ static void build(struct twins *twins, struct symtab *symtab)
 	}
 }
 
+/* A mangled name says whether it is private to its file: by an L before its length, or an unnamed
+ * namespace. Local symbols that share any other are copies of one function. */
+static bool may_have_twins(struct str name)
+{
+	if (!demangle_applies(name))
+		return true;
+	if (str_starts(name, "_R"))
+		return false;
+	for (size_t at = 0; at + 1 < name.len; at++)
+		if (name.ptr[at] == 'L' && name.ptr[at + 1] >= '1' && name.ptr[at + 1] <= '9')
+			return true;
+	return memmem(name.ptr, name.len, "_GLOBAL__N", strlen("_GLOBAL__N"));
+}
+
 void twins_describe(struct twins *twins, struct symtab *symtab, uint32_t index, struct str name,
 		    struct buf *out)
 {
 	size_t start = out->len;
 	unsigned others = 0, number = 1;
 
+	if (!may_have_twins(name))
+		return;
 	buf_add(out, str_basename(symtab_source(symtab, index)));
 	struct str source = str_between(buf_text(out) + start, buf_text(out) + out->len);
 

@@ -151,6 +151,6 @@ void ahead_clear(struct ahead *ahead)
 {
 	peek_forget(&ahead->peek);
 	late_free(&ahead->late);
-	ahead->at_end = false;
+	ahead->at_end = ahead->is_import = false;
 	ahead->time_ns = ahead->gave_up_line = 0;
 }

@@ -9,6 +9,7 @@ struct section;
 struct ahead {
 	struct peek peek;
 	struct late late;
+	bool is_import; /* no source was watching the files, so none has late names */
 	bool at_end; /* of the section */
 	uint64_t time_ns; /* of the last sample seen */
 	uint64_t gave_up_line; /* how far it had got when it last tired of a live source */

@@ -6,21 +6,6 @@
 /* A binary has few mappings: its headers, code, constants, variables and zeroed variables. */
 enum { NEIGHBOURS = 6 };
 
-static size_t first_ending_after(const struct ranges *maps, uint64_t address)
-{
-	size_t low = 0;
-
-	for (size_t high = maps->count; low < high;) {
-		size_t middle = (low + high) / 2;
-
-		if (ranges_at(maps, middle)->end > address)
-			high = middle;
-		else
-			low = middle + 1;
-	}
-	return low;
-}
-
 /* Zeroed variables lie in anonymous memory, so a binary's extent is reckoned from its code. */
 static bool in_binary(struct section *section, const struct range *code, uint64_t address,
 		      struct place *place)
@@ -48,7 +33,7 @@ static struct place in_space(struct section *section, const struct space *space,
 {
 	const struct range *mapping = ranges_find(&space->maps, address);
 	const struct file *mapped = mapping ? mapping->owner : NULL;
-	size_t at = first_ending_after(&space->maps, address);
+	size_t at = ranges_index_from(&space->maps, address);
 	struct place place = place_unknown(LACK_NONE);
 
 	if (mapped)

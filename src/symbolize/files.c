@@ -56,8 +56,10 @@ struct file *files_get(struct files *files, struct str identity, struct str path
 
 void files_clear(struct files *files)
 {
-	dict_each(struct file_names, names, &files->names)
+	dict_each(struct file_names, names, &files->names) {
 		given_free(&names->given);
+		ranges_free(&names->missed);
+	}
 	dict_free(&files->names);
 	dict_free(&files->by_mapping);
 	arena_free(&files->texts);

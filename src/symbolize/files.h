@@ -6,7 +6,7 @@
 /* The #sym lines of one identity. */
 struct file_names {
 	struct given given;
-	bool missed; /* an address was not among them, so a new line may change a known answer */
+	struct ranges missed; /* a new line for one of these offsets may change a known answer */
 	bool awaited; /* looking ahead has been given up */
 };
 

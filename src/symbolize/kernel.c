@@ -154,10 +154,10 @@ struct place kernel_place(struct section *section, uint64_t address)
 	}
 	place.flags = FRAME_KERNEL;
 	if (find_name(section, address, &place))
-		memo_rely_on(&kernel->memo, BASIS_SYMBOLS, address - place.symoff,
+		reliance_add(&kernel->memo.bases[BASIS_SYMBOLS], address - place.symoff,
 			     address - place.symoff + place.function.size);
 	else
-		memo_rely_on_gap(&kernel->memo, BASIS_SYMBOLS, address);
+		reliance_add_gap(&kernel->memo.bases[BASIS_SYMBOLS], address);
 	if (is_proper(&place) && kernel->build_id.len)
 		place.identity = buf_str(&kernel->build_id);
 	else if (map && str_equal(map->dso, place.dso))

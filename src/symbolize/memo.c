@@ -1,7 +1,5 @@
 #include "memo.h"
 
-enum { GAP_SIZE = 4096 };
-
 void memo_init(struct memo *memo, struct memo_account *account)
 {
 	*memo = (struct memo){ .account = account };
@@ -29,27 +27,4 @@ const struct text *memo_add(struct memo *memo, enum memo_kind kind, struct addre
 	memo->bytes += growth;
 	memo->account->bytes += growth;
 	return kept;
-}
-
-void memo_rely_on(struct memo *memo, enum memo_basis basis, uint64_t start, uint64_t end)
-{
-	const struct range *known = ranges_find(&memo->bases[basis], start);
-
-	if (!known || known->end < end)
-		ranges_insert(&memo->bases[basis], (struct range){ start, end });
-}
-
-void memo_rely_on_gap(struct memo *memo, enum memo_basis basis, uint64_t address)
-{
-	uint64_t start = address - address % GAP_SIZE;
-
-	memo_rely_on(memo, basis, start, start + GAP_SIZE ?: UINT64_MAX);
-}
-
-void memo_note_change(struct memo *memo, enum memo_basis basis, uint64_t start, uint64_t end)
-{
-	if (ranges_insert(&memo->bases[basis], (struct range){ start, end }))
-		memo_clear(memo);
-	else
-		ranges_remove(&memo->bases[basis], start, end);
 }

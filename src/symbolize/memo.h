@@ -1,6 +1,6 @@
 /* The answers already worked out for one address space, by the text of the address. */
 #pragma once
-#include "base/ranges.h"
+#include "reliance.h"
 #include "texts.h"
 
 enum memo_kind {
@@ -35,7 +35,9 @@ void memo_clear(struct memo *memo);
 const struct text *memo_add(struct memo *memo, enum memo_kind kind, struct address_key key,
 			    struct str text, uint32_t tag);
 
-/* A change elsewhere, as when a program loads a library or compiles a function, costs nothing. */
-void memo_rely_on(struct memo *memo, enum memo_basis basis, uint64_t start, uint64_t end);
-void memo_rely_on_gap(struct memo *memo, enum memo_basis basis, uint64_t address);
-void memo_note_change(struct memo *memo, enum memo_basis basis, uint64_t start, uint64_t end);
+static inline void memo_note_change(struct memo *memo, enum memo_basis basis, uint64_t start,
+				    uint64_t end)
+{
+	if (reliance_is_broken(&memo->bases[basis], start, end))
+		memo_clear(memo);
+}

@@ -106,9 +106,10 @@ bool metadata_take_file_function(struct section *section, struct str line)
 	struct file_names *names = files_names(&section->files, identity);
 
 	given_add(&names->given, &function);
-	if (names->missed)
+	if (reliance_is_broken(&names->missed, function.function.offset, given_end(&function))) {
 		section_clear_memos(section);
-	names->missed = false;
+		ranges_free(&names->missed);
+	}
 	return true;
 }
 
@@ -151,6 +152,12 @@ static void take_host(struct section *section, struct str line)
 	meta_get_text(line, "kernel", &section->kernel.release);
 }
 
+/* Live samples are always on the monotonic clock. */
+static void take_run(struct section *section, struct str line)
+{
+	section->ahead.is_import = str_is(meta_get(line, "clock"), "perf");
+}
+
 static void take_nameless(struct section *section, struct str line)
 {
 	quality_take_nameless(&section->quality, line);
@@ -188,8 +195,9 @@ void metadata_take(struct section *section, struct str line)
 		{ "fork", take_fork },	       { "exec", take_exec_or_exit },
 		{ "exit", take_exec_or_exit }, { "pending", take_pending },
 		{ "kmap", take_kmap },	       { "kernel", take_kernel },
-		{ "host", take_host },	       { "nameless", take_nameless },
-		{ "format", take_format },     { "string", take_string },
+		{ "host", take_host },	       { "run", take_run },
+		{ "nameless", take_nameless }, { "format", take_format },
+		{ "string", take_string },
 	};
 	struct str name = meta_name(line);
 

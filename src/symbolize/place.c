@@ -21,11 +21,11 @@ static struct place in_jit(struct section *section, struct space *space, uint64_
 	struct place place = { STR("[jit]"), .vaddr = NO_VADDR, .flags = FRAME_JIT };
 
 	if (!given || !given->function.name.len) {
-		memo_rely_on_gap(&space->memo, BASIS_SYMBOLS, address);
+		reliance_add_gap(&space->memo.bases[BASIS_SYMBOLS], address);
 		place.lack = space->jit.ranges.count ? LACK_JIT_ENTRY : LACK_JIT_MAP;
 		return place;
 	}
-	memo_rely_on(&space->memo, BASIS_SYMBOLS, given->function.offset, given_end(given));
+	reliance_add(&space->memo.bases[BASIS_SYMBOLS], given->function.offset, given_end(given));
 	place.function = given->function;
 	place.symoff = address - given->function.offset;
 	return place;
@@ -74,11 +74,13 @@ static const struct function *find_function(struct section *section, struct file
 
 	if (!given || !given->name.len || section->layout.needs_binaries)
 		found = ask_binary(section, file, offset, place);
-	if (!given && place->lack == LACK_FILE && may_be_named_later(file)) {
+	if (!given && place->lack == LACK_FILE && !section->ahead.is_import &&
+	    may_be_named_later(file)) {
 		ahead_await_file(section, file, offset);
 		given = ask_stream(file, offset);
 	}
-	file->names->missed |= !given;
+	if (!given)
+		reliance_add_gap(&file->names->missed, offset);
 	if (place->lack == LACK_FILE && file->names->given.ranges.count)
 		place->lack = given ? LACK_STRIPPED : LACK_SYMBOL;
 	return given && (given->name.len || !found) ? given : found;
@@ -112,7 +114,7 @@ struct place place_in_space(struct section *section, struct space *space, uint64
 	if (!file || file->kind == FILE_DATA) {
 		struct place place = in_jit(section, space, address);
 
-		memo_rely_on_gap(&space->memo, BASIS_MAPPINGS, address);
+		reliance_add_gap(&space->memo.bases[BASIS_MAPPINGS], address);
 		return place.lack ? place_unknown(LACK_MAPPING) : place;
 	}
 	if (file->kind == FILE_ANONYMOUS)
@@ -120,6 +122,6 @@ struct place place_in_space(struct section *section, struct space *space, uint64
 	struct place place = in_file(section, file, address - mapping.start + mapping.offset);
 
 	/* Looking ahead may have cleared the memo, so this comes last. */
-	memo_rely_on(&space->memo, BASIS_MAPPINGS, mapping.start, mapping.end);
+	reliance_add(&space->memo.bases[BASIS_MAPPINGS], mapping.start, mapping.end);
 	return place;
 }

@@ -98,6 +98,23 @@ static const struct text *work_out(struct section *section, struct origin origin
 			   : 0);
 }
 
+/* Waiting for slots and texts to come from memory is the largest cost of a flat run. The lines of a
+ * busy thread are of one length, so the ips to come can be guessed at without parsing; a wrong
+ * guess does no harm. */
+static INLINE void prefetch(const struct section *section, const struct texts *table, struct str ip,
+			    size_t line_length)
+{
+	enum { TEXT_AHEAD = 3, SLOT_AHEAD = 8 };
+
+	if (lines_unread(&section->input->reader.lines).len < SLOT_AHEAD * line_length)
+		return;
+	__builtin_prefetch(texts_home(
+		table, address_key_load(ip.ptr + 2 + SLOT_AHEAD * line_length, ip.len - 2)));
+	__builtin_prefetch(texts_home(table, address_key_load(ip.ptr + 2 + TEXT_AHEAD * line_length,
+							      ip.len - 2))
+				   ->ptr);
+}
+
 static INLINE const struct text *names_for(struct section *section, const struct fields *fields,
 					   struct origin origin)
 {
@@ -109,6 +126,9 @@ static INLINE const struct text *names_for(struct section *section, const struct
 		names = texts_find(&memo->texts[MEMO_NAMES], key);
 	if (!names)
 		names = work_out(section, origin);
+	else if (fields->count == (size_t)section->layout.ip + 1)
+		prefetch(section, &memo->texts[MEMO_NAMES], fields_get(fields, section->layout.ip),
+			 fields->line.len + 1);
 	section->quality.samples++;
 	if (names->tag)
 		quality_count_unnamed(&section->quality, names->tag);

@@ -51,13 +51,24 @@ static inline bool address_key_of(struct str field, struct address_key *key)
 	return true;
 }
 
-/* The key's slot, or the free one where it belongs. The table must have slots. */
-static inline struct text *texts_probe(const struct texts *table, struct address_key key)
+static inline size_t address_key_hash(struct address_key key)
 {
 	const uint64_t mixer = UINT64_C(0x9e3779b97f4a7c15);
 	uint64_t hash = key.words[0] * mixer + key.words[1];
 
-	for (size_t at = (hash ^ hash >> 29) * mixer >> 32;; at++) {
+	return (hash ^ hash >> 29) * mixer >> 32;
+}
+
+/* Where a search for the key starts. The table must have slots. */
+static inline const struct text *texts_home(const struct texts *table, struct address_key key)
+{
+	return &table->slots[address_key_hash(key) & (table->slot_count - 1)];
+}
+
+/* The key's slot, or the free one where it belongs. Likewise. */
+static inline struct text *texts_probe(const struct texts *table, struct address_key key)
+{
+	for (size_t at = address_key_hash(key);; at++) {
 		struct text *slot = &table->slots[at & (table->slot_count - 1)];
 
 		if (address_key_equal(slot->key, key) || !slot->ptr)
