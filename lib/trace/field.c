@@ -2,6 +2,33 @@
 
 #include "base/cursor.h"
 
+/* Sixteen digits at a time: a payload is the longest part of its line. */
+bool field_unhex(struct str digits, struct buf *out)
+{
+	typedef unsigned char bytes16 __attribute__((vector_size(16)));
+	typedef unsigned char bytes8 __attribute__((vector_size(8)));
+	typedef uint16_t pairs8 __attribute__((vector_size(16)));
+	char *to = buf_reserve(out, digits.len / 2 + sizeof(bytes8));
+	bytes16 invalid = { 0 };
+
+	for (size_t at = 0; at < digits.len; at += sizeof(bytes16)) {
+		bytes16 text = (bytes16){ 0 } + '0';
+
+		if (digits.len - at >= sizeof text)
+			memcpy(&text, digits.ptr + at, sizeof text);
+		else
+			memcpy(&text, digits.ptr + at, digits.len - at);
+		bytes16 is_letter = (bytes16)((text | ' ') - 'a' < 6);
+		pairs8 pairs = (pairs8)((text & 15) + (is_letter & 9));
+		bytes8 bytes = __builtin_convertvector(pairs << 4 | pairs >> 8, bytes8);
+
+		invalid |= ~(is_letter | (bytes16)(text - '0' < 10));
+		memcpy(to + at / 2, &bytes, sizeof bytes);
+	}
+	out->len += digits.len / 2;
+	return digits.len % 2 == 0 && memcmp(&invalid, &(bytes16){ 0 }, sizeof invalid) == 0;
+}
+
 static bool is_word(size_t size)
 {
 	return size == 1 || size == 2 || size == 4 || size == 8;

@@ -4,6 +4,9 @@
 
 #include "base/buf.h"
 
+/* Appends the bytes of a payload column; false if it is not pairs of hexadecimal digits. */
+bool field_unhex(struct str digits, struct buf *out);
+
 /* Where its value is, also for a dynamic array. Absent if that is not within the payload. */
 struct str field_bytes(const struct tep_format_field *field, struct str payload);
 

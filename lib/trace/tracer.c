@@ -101,33 +101,6 @@ static bool compile(struct tracer *tracer, struct format *format, struct str eve
 	return true;
 }
 
-/* Sixteen digits at a time: a payload is the longest part of its line. */
-static bool unhex(struct str digits, struct buf *out)
-{
-	typedef unsigned char bytes16 __attribute__((vector_size(16)));
-	typedef unsigned char bytes8 __attribute__((vector_size(8)));
-	typedef uint16_t pairs8 __attribute__((vector_size(16)));
-	char *to = buf_reserve(out, digits.len / 2 + sizeof(bytes8));
-	bytes16 invalid = { 0 };
-
-	for (size_t at = 0; at < digits.len; at += sizeof(bytes16)) {
-		bytes16 text = (bytes16){ 0 } + '0';
-
-		if (digits.len - at >= sizeof text)
-			memcpy(&text, digits.ptr + at, sizeof text);
-		else
-			memcpy(&text, digits.ptr + at, digits.len - at);
-		bytes16 is_letter = (bytes16)((text | ' ') - 'a' < 6);
-		pairs8 pairs = (pairs8)((text & 15) + (is_letter & 9));
-		bytes8 bytes = __builtin_convertvector(pairs << 4 | pairs >> 8, bytes8);
-
-		invalid |= ~(is_letter | (bytes16)(text - '0' < 10));
-		memcpy(to + at / 2, &bytes, sizeof bytes);
-	}
-	out->len += digits.len / 2;
-	return digits.len % 2 == 0 && memcmp(&invalid, &(bytes16){ 0 }, sizeof invalid) == 0;
-}
-
 /* A payload with a time or a pointer in it never comes again, and to keep it would only cost. */
 static void remember(struct format *format, struct str payload, struct str decoded)
 {
@@ -155,7 +128,7 @@ bool tracer_decode(struct tracer *tracer, struct str event, struct str payload, 
 	if (format->state != FORMAT_COMPILED && !compile(tracer, format, event, err))
 		return false;
 	tracer->payload.len = tracer->decoded.len = 0;
-	if (payload.len / 2 > ENGINE_MAX_PAYLOAD || !unhex(payload, &tracer->payload))
+	if (payload.len / 2 > ENGINE_MAX_PAYLOAD || !field_unhex(payload, &tracer->payload))
 		return fail(err, EINVAL, "a payload is at most %d hexadecimal bytes",
 			    ENGINE_MAX_PAYLOAD);
 	tracepoint_print(&format->tracepoint, &tracer->engine, buf_str(&tracer->payload),
