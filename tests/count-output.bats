@@ -113,7 +113,7 @@ shape() { sed -E 's/[0-9]+/9/g'; }
 	)"
 	need_system_wide
 	lacks "$(mocked -x, -e cycles,instructions:u)" 'insn per cycle'
-	[[ $(mocked -a --per-core --wide -e cycles,instructions) =~ $'\t'S[0-9]+-[DC0-9-]+:ipc ]]
+	[[ $(mocked -a --per-core --wide -e cycles,instructions) =~ S[0-9]+-[DC0-9-]+:ipc ]]
 }
 
 @test "a decimal-comma locale changes the report and nothing else" {

@@ -71,7 +71,7 @@ static void add_sensors(struct events *events, const char *folder, const char *c
 		AUTO_FREE char *alias = read_label(path, &label)
 						? make_name(quantity->prefix, buf_str(&label))
 						: NULL;
-		bool by_label = alias && str_is(wanted, alias);
+		bool by_label = alias && wanted.ptr && str_is(wanted, alias);
 
 		if (wanted.ptr && !by_label && !str_equal(wanted, sensor))
 			continue;
@@ -99,7 +99,7 @@ void hwmon_add_events(const char *sysfs, struct events *events, struct str chip,
 	}
 	for (size_t i = 0; i < named.count; i++) {
 		AUTO_FREE char *folder = xasprintf(HWMON_FOLDER "/%s", sysfs, numbered.items[i]);
-		bool by_number = str_is(chip, numbered.items[i]);
+		bool by_number = chip.ptr && str_is(chip, numbered.items[i]);
 
 		if (chip.ptr && !by_number && !str_is(chip, named.items[i]))
 			continue;

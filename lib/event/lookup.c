@@ -110,7 +110,7 @@ static enum lookup add_with_colon(struct events *events, struct str name, struct
 	if (add_generic(events, before))
 		return fail(err, EINVAL, "%.*s: the modifiers are u, k, h, G, H, p, P, D and S",
 			    STR_ARG(name));
-	bool may_be_tracepoint = !memchr(after.ptr, ':', after.len);
+	bool may_be_tracepoint = after.len && !memchr(after.ptr, ':', after.len);
 	enum lookup result =
 		may_be_tracepoint ? tracefs_add_events(events, name, err) : LOOKUP_UNKNOWN;
 

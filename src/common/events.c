@@ -2,7 +2,29 @@
 
 #include <errno.h>
 
+#include "common/complete.h"
 #include "common/stage.h"
+#include "event/catalog.h"
+
+static void offer(const struct catalog_entry *entry, void *completion)
+{
+	complete_offer(completion, str_of(entry->name), entry->description);
+	if (entry->alias && entry->kind != EVENT_PMU)
+		complete_offer(completion, str_of(entry->alias), entry->description);
+}
+
+void events_complete(const struct completion *completion)
+{
+	/* These would bury the rest under thousands of names. */
+	unsigned many = CATALOG_KIND(EVENT_TRACEPOINT) | CATALOG_KIND(EVENT_VENDOR);
+
+	catalog_each("/sys", completion->begun.len ? ~0u : ~many, offer, (void *)completion);
+}
+
+void events_complete_vendor(const struct completion *completion)
+{
+	catalog_each("/sys", CATALOG_KIND(EVENT_VENDOR), offer, (void *)completion);
+}
 
 static _Noreturn void refuse(const struct err *err)
 {

@@ -9,11 +9,14 @@ enum { OPT_EVENT_GROUP = OPT_LONG_ONLY + 1024, OPT_EVENT_FILTER, OPT_EVENT_VENDO
 /* Rows for a source's option table. */
 /* clang-format off */
 #define EVENT_OPTIONS \
-	{ 'e', "event", "LIST", "these events; see pmu-list and pmupipe-events(7)" }, \
+	{ 'e', "event", "LIST", "these events; see pmu-list and pmupipe-events(7)", events_complete }, \
 	{ OPT_EVENT_GROUP, "group", NULL, "make one group of all the events" }, \
 	{ OPT_EVENT_FILTER, "filter", "EXPR", "a filter for the tracepoints of the -e before it" }, \
-	{ OPT_EVENT_VENDOR, "pfm-events", "LIST", "these events, by their libpfm4 names" }
+	{ OPT_EVENT_VENDOR, "pfm-events", "LIST", "these events, by their libpfm4 names", \
+	  events_complete_vendor }
 /* clang-format on */
+
+opt_completer events_complete, events_complete_vendor;
 
 struct event_choice {
 	struct events list;

@@ -5,6 +5,7 @@
 
 #include "base/mem.h"
 #include "base/num.h"
+#include "common/complete.h"
 #include "common/stage.h"
 
 enum { OPT_HELP = 'h', OPT_VERSION = 1 << 20, HELP_COLUMN = 32 };
@@ -39,6 +40,10 @@ struct opt_parser opt_begin(const struct usage *usage, int argc, char **argv)
 	struct opt_parser parser = { .usage = usage, .argc = argc, .argv = argv };
 	size_t count = COUNT_OF(built_in);
 
+	if (argc > 1 && strcmp(argv[1], "--complete") == 0)
+		complete_answer(usage,
+				(const struct opt *const[]){ usage->options, built_in, NULL },
+				argv + 2);
 	for (const struct opt *opt = usage->options; opt->name; opt++)
 		count++;
 	parser.longs = xcalloc(count, sizeof *parser.longs);

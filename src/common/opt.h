@@ -1,4 +1,4 @@
-/* A tool's one table of options, from which come its parsing and its --help. */
+/* A tool's one table of options, from which come its parsing, its --help and its completion. */
 #pragma once
 #include <getopt.h>
 #include <stdint.h>
@@ -8,11 +8,17 @@
 /* Options with no letter take their ids from here upwards. */
 enum { OPT_LONG_ONLY = 256 };
 
+struct completion;
+/* Calls complete_offer for each value that a shell should offer. */
+typedef void opt_completer(const struct completion *completion);
+
 struct opt {
 	int id; /* the letter, if it has one */
 	const char *name;
 	const char *arg; /* NULL for a flag; in [brackets] if optional */
 	const char *help; /* NULL for another spelling of the row above, with the same id */
+	/* Not needed where arg is FILE, PATH, DIR, KEYS, COLUMN or choices such as "csv|tsv". */
+	opt_completer *values;
 };
 
 struct usage {
@@ -20,6 +26,7 @@ struct usage {
 	const char *summary;
 	const struct opt *options; /* ends with { 0 } */
 	bool runs_command; /* options end at the first operand */
+	opt_completer *operands; /* NULL for files */
 };
 
 struct opt_parser {

@@ -322,8 +322,9 @@ static void settle_events(struct options *options)
 		events_add(events, time_events);
 	if (!options->no_events && !events->list.count)
 		events_add(events, default_events);
-	for (int level = 0; level < options->detail; level++)
-		events_add(events, detail_events[level]);
+	for (size_t level = 0; level < COUNT_OF(detail_events); level++)
+		if ((int)level < options->detail)
+			events_add(events, detail_events[level]);
 	events_settle(events, NULL, false);
 }
 

@@ -1,11 +1,23 @@
 #include "pmu-list/options.h"
 
-#include "common/opt.h"
+#include "common/complete.h"
 #include "common/stage.h"
+
+/* Events of the other kinds have no names until the user writes them. */
+static const unsigned listed_kinds =
+	~(CATALOG_KIND(EVENT_RAW) | CATALOG_KIND(EVENT_BREAKPOINT) | CATALOG_KIND(EVENT_PROBE));
+
+static void complete_kind(const struct completion *completion)
+{
+	for (enum event_kind kind = 0; kind < EVENT_KINDS; kind++)
+		if (listed_kinds & CATALOG_KIND(kind))
+			complete_offer(completion, str_of(event_kind_names[kind]), NULL);
+}
 
 static const struct opt table[] = {
 	{ 'k', "kind", "LIST",
-	  "only these kinds: hardware, software, cache, tool, pmu, hwmon, vendor, tracepoint" },
+	  "only these kinds: hardware, software, cache, tool, pmu, hwmon, vendor, tracepoint",
+	  complete_kind },
 	{ 'u', "usable", NULL, "only what this user can open" },
 	{ 0 },
 };
@@ -14,11 +26,8 @@ static const struct usage usage = {
 	"[OPTION...] [KIND|GLOB...]",
 	"List the events of this machine as a table, for fmt or awk.",
 	table,
+	.operands = complete_kind,
 };
-
-/* Events of the other kinds have no names until the user writes them. */
-static const unsigned listed_kinds =
-	~(CATALOG_KIND(EVENT_RAW) | CATALOG_KIND(EVENT_BREAKPOINT) | CATALOG_KIND(EVENT_PROBE));
 
 static bool take_kind(struct options *options, struct str word)
 {
