@@ -22,9 +22,9 @@ make_cgroup() {
 	CGROUP=$mount/pmupipe-test-$$
 }
 
-# weight_of STATE PATTERN <NAMED: the milliseconds of the samples in that state that match.
+# weight_of STATE PATTERN: the milliseconds of the samples in ./named, in that state, that match.
 weight_of() {
-	columns period state sym stack | awk -v state="$1" -v pattern="$2" \
+	columns period state sym stack <named | awk -v state="$1" -v pattern="$2" \
 		'$2 == state && $0 ~ pattern { sum += $1 } END { printf "%d\n", sum / 1e6 }'
 }
 

@@ -108,7 +108,7 @@ static void sweep(struct files *files)
 	for (size_t i = 0; i < files->all.count; i++) {
 		struct mapped_file *file = files->all.items[i];
 
-		if (!file->in_use) {
+		if (!file->in_use && file != files->vdso) {
 			free_file(files, file);
 			continue;
 		}
@@ -210,14 +210,12 @@ static struct mapped_file *map_vdso(struct files *files, const struct record_mma
 	/* A 32-bit process has another vDSO than ours, and a recording may be of another kernel. */
 	if (!named && (!is_live(files) || map->start <= UINT32_MAX))
 		return file_with(files, unknown_identity, false, "[vdso]");
-	struct mapped_file **ours = slot_in(&files->by_inode, STR("[vdso]"));
-
-	if (!*ours) {
-		*ours = file_open_as(files, reach_vdso(), "[vdso]");
-		if ((*ours)->fd >= 0)
-			start_telling(files, *ours, 0);
+	if (!files->vdso) {
+		files->vdso = file_open_as(files, reach_vdso(), "[vdso]");
+		if (files->vdso->fd >= 0)
+			start_telling(files, files->vdso, 0);
 	}
-	return named ?: *ours;
+	return named ?: files->vdso;
 }
 
 static struct mapped_file *map_by_inode(struct files *files, const struct reach_clues *clues)

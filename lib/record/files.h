@@ -31,6 +31,7 @@ struct files {
 
 	struct dict by_identity, by_inode; /* to struct mapped_file pointers */
 	ARRAY(struct mapped_file *) all;
+	struct mapped_file *vdso; /* our own, once it has been needed */
 	size_t held, sweep_above;
 	uint64_t uses;
 };
