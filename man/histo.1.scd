@@ -61,7 +61,7 @@ else in *-F*, orders the rows.
 
 *--weight* _COLUMN_
 	Add up this column in place of *period*. It may hold decimals, of which nine count, but no
-	negative number. A record without a value weighs nothing, and a note says how many did.
+	negative number. A record without a value weighs nothing, and a note says so.
 
 *--time-quantum* _TIME_
 	The step of the key *time*, such as *2s* or *500us*. The default for samples is *100ms*.

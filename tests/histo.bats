@@ -201,7 +201,7 @@ event=cycles depth=1 samples=1 period=3 overhead=3 hidden=1 key1=b"
 		'CPU0|task-clock|0.1' 'CPU1|task-clock|0.2' 'CPU0|cycles|' '#end' | tr '|' '\t' >in
 	histo in >out
 	same "$(rows event period <out)" "task-clock 0.3,cycles 0"
-	contains "$(metadata note <out)" "1 of the records had no count"
+	contains "$(metadata note <out)" "some records had no count"
 	run -1 histo -s scope --weight count <<<$'scope,count\na,-1'
 	contains "$output" "cannot be negative"
 	run -2 histo <<<$'scope,count\na,1'

@@ -3,6 +3,7 @@
 #include <csv.h>
 #include <errno.h>
 
+#include "base/num.h"
 #include "stream/escape.h"
 
 #define GUARD '\''
@@ -80,4 +81,34 @@ enum column_type cell_common_type(enum column_type a, enum column_type b)
 	return a == COLUMN_TEXT || b == COLUMN_TEXT || a == COLUMN_HEX || b == COLUMN_HEX
 		       ? COLUMN_TEXT
 		       : COLUMN_REAL;
+}
+
+static size_t count_digits(struct str text)
+{
+	size_t count = 0;
+
+	while (count < text.len && text.ptr[count] >= '0' && text.ptr[count] <= '9')
+		count++;
+	return count;
+}
+
+enum column_type cell_type(struct str cell)
+{
+	struct str size = cell;
+	uint64_t bits;
+	int64_t whole;
+
+	if (str_starts(cell, "0x"))
+		return num_parse_hex(cell, &bits) ? COLUMN_HEX : COLUMN_TEXT;
+	str_skip(&size, "-");
+	size_t digits = count_digits(size);
+	struct str fraction = { size.ptr + digits, size.len - digits };
+
+	if (!digits || (digits > 1 && size.ptr[0] == '0'))
+		return COLUMN_TEXT;
+	if (!fraction.len)
+		return digits < 19 || num_parse_i64(cell, &whole) ? COLUMN_INT : COLUMN_REAL;
+	if (!str_skip(&fraction, ".") || !fraction.len || count_digits(fraction) < fraction.len)
+		return COLUMN_TEXT;
+	return COLUMN_REAL;
 }

@@ -14,5 +14,7 @@ struct str cell_unguard(struct str cell);
  * separator that no reader could tell from quoting or from the end of a row. */
 bool cell_parse_separator(const char *argument, struct buf *separator, struct err *err);
 
+/* Only what is spelt as the stream spells a number is one: 007 and 1e5 may be names. */
+enum column_type cell_type(struct str cell);
 /* The narrowest type that holds the values of both. */
 enum column_type cell_common_type(enum column_type a, enum column_type b);

@@ -83,36 +83,15 @@ static bool repeats_header(const struct sheet *sheet)
 	return true;
 }
 
-static size_t count_digits(struct str text)
-{
-	size_t count = 0;
-
-	while (count < text.len && text.ptr[count] >= '0' && text.ptr[count] <= '9')
-		count++;
-	return count;
-}
-
-/* Only what is spelt as the stream spells a number is one: 007 and 1e5 may be names. */
 static enum column_type type_of(struct str cell, const char *name)
 {
-	struct str size = cell;
-	uint64_t bits;
-	int64_t whole;
+	enum column_type type = cell_type(cell);
+	uint64_t time_ns;
 
-	if (str_starts(cell, "0x"))
-		return num_parse_hex(cell, &bits) ? COLUMN_HEX : COLUMN_TEXT;
-	str_skip(&size, "-");
-	size_t digits = count_digits(size);
-	struct str fraction = { size.ptr + digits, size.len - digits };
-
-	if (!digits || (digits > 1 && size.ptr[0] == '0'))
-		return COLUMN_TEXT;
-	if (!fraction.len)
-		return digits < 19 || num_parse_i64(cell, &whole) ? COLUMN_INT : COLUMN_REAL;
-	if (!str_skip(&fraction, ".") || !fraction.len || count_digits(fraction) < fraction.len)
-		return COLUMN_TEXT;
-	return fraction.len == 9 && size.len == cell.len && strcmp(name, "time") == 0 ? COLUMN_TIME
-										      : COLUMN_REAL;
+	if (type == COLUMN_REAL && strcmp(name, "time") == 0 && cell.len > 10 &&
+	    cell.ptr[cell.len - 10] == '.' && num_parse_seconds(cell, &time_ns))
+		return COLUMN_TIME;
+	return type;
 }
 
 static void add_value(struct sheet *sheet, struct sheet_column *column, struct str cell)

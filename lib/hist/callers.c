@@ -87,6 +87,8 @@ static void count_once(struct report_node *node, uint32_t stamp, weight_t period
 void callers_add_children(struct callers *callers)
 {
 	dict_each(struct hist_path, path, &callers->report->hist->paths) {
+		if (hist_path_is_empty(path))
+			continue;
 		/* A row's children start from its own samples. */
 		count_once(own_row(callers, path), ++callers->stamp, 0);
 		for (size_t i = 0; i < path->stack->count; i++)
@@ -116,6 +118,8 @@ void callers_find_starts(struct callers *callers)
 	const struct report_spec *spec = callers->report->spec;
 
 	dict_each(struct hist_path, path, &callers->report->hist->paths) {
+		if (hist_path_is_empty(path))
+			continue;
 		callers->stamp++;
 		start_once(callers, own_row(callers, path), path, 0);
 		for (size_t i = 0; spec->children && i < path->stack->count; i++)

@@ -27,6 +27,7 @@ static void remember(struct intake *intake, const char *key, struct str id, stru
 	}
 	struct hist_comm *comm = dict_put(&intake->hist->comms, buf_str(identity), &added);
 
+	comm->age = 0;
 	if (of_other_thread && !added && !comm->of_other_thread)
 		return;
 	comm->of_other_thread = of_other_thread;

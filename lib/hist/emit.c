@@ -14,7 +14,7 @@ void emit_origin(const struct hist *hist, struct buf *out)
 {
 	quality_write_origin(&hist->quality, out);
 	dict_each(struct hist_event, event, &hist->events) {
-		if (!event->line.len)
+		if (!event->line.len || event->is_marker)
 			continue;
 		buf_add(out, buf_str(&event->line));
 		meta_end(out);
@@ -175,6 +175,23 @@ static void emit_record(const struct emitter *emitter, const struct report_node 
 	writer_end_line(emitter->writer);
 }
 
+static void add_branch_pairs(const struct graph_branches *sum, struct buf *out)
+{
+	if (!sum->taken)
+		return;
+	meta_add_u64(out, "branches", sum->taken);
+	if (sum->predicted + sum->mispredicted) {
+		meta_add_key(out, "predicted");
+		weight_write_real(out, 100 * (double)sum->predicted /
+					       (double)(sum->predicted + sum->mispredicted));
+	}
+	meta_add_u64(out, "aborts", sum->aborts);
+	if (sum->timed) {
+		meta_add_key(out, "cycles");
+		weight_write_real(out, sum->cycles / (double)sum->timed);
+	}
+}
+
 static void emit_graph_node(const struct graph_node *node, void *context)
 {
 	const struct emitter *emitter = context;
@@ -189,6 +206,7 @@ static void emit_graph_node(const struct graph_node *node, void *context)
 	weight_write_real(out, node->share);
 	meta_add_u64(out, "samples", node->amount.samples);
 	add_weight_pair(out, "period", node->amount.period);
+	add_branch_pairs(&node->branches, out);
 	meta_add_key(out, is_chain ? "stack" : "frame");
 	for (size_t i = 0; is_chain && i + 1 < node->depth; i++) {
 		buf_add(out, node->frames[i]->text);

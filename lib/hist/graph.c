@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "base/idmap.h"
+#include "hist/branches.h"
 
 /* A path on its way down the graph, with a copy of all that is needed of it at each step. */
 struct strand {
@@ -54,15 +55,19 @@ static int compare_chains(const void *left, const void *right)
 	return order ?: COMPARE(a->depth, b->depth);
 }
 
+static const struct stack_frame *frame_at(const struct walk *walk, const struct strand *strand,
+					  size_t depth)
+{
+	return strand->first[walk->spec->from_caller ? (ptrdiff_t)depth : -(ptrdiff_t)depth];
+}
+
 static const struct stack_frame *next_frame(const struct walk *walk, const struct strand *strand)
 {
-	ptrdiff_t depth = (ptrdiff_t)walk->frames.count;
-
-	if (depth >= strand->length)
+	if (walk->frames.count >= strand->length)
 		return NULL;
-	const struct stack_frame *frame = strand->first[walk->spec->from_caller ? depth : -depth];
+	const struct stack_frame *frame = frame_at(walk, strand, walk->frames.count);
 
-	return walk->spec->by_location ? frame : frame->function;
+	return walk->spec->by_location ? frame->place : frame->function;
 }
 
 /* The place of the frame's branch, which is added if it is new. places holds them from 1. */
@@ -120,6 +125,25 @@ static void keep_chain(struct walk *walk, struct amount amount)
 	array_push(&walk->chains, chain);
 }
 
+static struct graph_branches count_taken(const struct walk *walk, const struct branch *branch)
+{
+	struct graph_branches sum = { 0 };
+
+	for (const struct strand *strand = branch->strands;
+	     strand < branch->strands + branch->count; strand++) {
+		const struct stack_frame *frame = frame_at(walk, strand, walk->frames.count - 1);
+		uint64_t samples = frame->is_branch ? strand->amount.samples : 0;
+
+		sum.taken += samples;
+		sum.predicted += frame->branch_flags & BRANCH_PREDICTED ? samples : 0;
+		sum.mispredicted += frame->branch_flags & BRANCH_MISPREDICTED ? samples : 0;
+		sum.aborts += frame->branch_flags & BRANCH_ABORT ? samples : 0;
+		sum.timed += frame->branch_cycles ? samples : 0;
+		sum.cycles += (double)frame->branch_cycles * (double)samples;
+	}
+	return sum;
+}
+
 static void descend(struct walk *walk, struct branch trunk)
 {
 	bool is_tree = walk->spec->mode == GRAPH_ABSOLUTE || walk->spec->mode == GRAPH_FRACTAL;
@@ -143,6 +167,8 @@ static void descend(struct walk *walk, struct branch trunk)
 		array_push(&walk->frames, branches.items[i].frame);
 		struct graph_node node = node_here(walk, branches.items[i].amount, whole);
 
+		if (is_tree && walk->spec->has_branches)
+			node.branches = count_taken(walk, &branches.items[i]);
 		if (is_tree)
 			walk->visit(&node, walk->context);
 		descend(walk, branches.items[i]);

@@ -18,6 +18,7 @@ struct graph_spec {
 	uint64_t max_chains; /* in one row; 0 for no limit */
 	bool from_caller; /* chains run from callers to callees */
 	bool by_location; /* calls from two places in a function stay apart */
+	bool has_branches; /* the stacks hold taken branches */
 };
 
 struct graph_start {
@@ -29,12 +30,20 @@ struct graph_starts {
 	ARRAY(struct graph_start);
 };
 
+/* Of the branches that were taken from a node. */
+struct graph_branches {
+	uint64_t taken, predicted, mispredicted, aborts;
+	uint64_t timed; /* those of which the hardware gave the cycles */
+	double cycles;
+};
+
 /* A node of a tree or, in the flat modes, a whole chain. */
 struct graph_node {
 	const struct stack_frame *const *frames; /* from the root to it */
 	size_t depth; /* their number */
 	struct amount amount;
 	double share;
+	struct graph_branches branches; /* in a tree */
 };
 
 typedef void graph_visit_fn(const struct graph_node *node, void *context);

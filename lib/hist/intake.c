@@ -3,20 +3,11 @@
 
 #include <errno.h>
 #include <sys/param.h>
-#include <time.h>
 
-#include "base/clock.h"
 #include "hist/comms.h"
+#include "hist/history.h"
 #include "hist/merge.h"
-
-#define NS_PER_DAY ((int64_t)NS_PER_SECOND * 86400)
-
-/* One record, as far as it has been read. */
-struct record {
-	const struct fields *fields;
-	uint64_t time_ns;
-	struct stack *stack; /* NULL if it has none, or none is needed */
-};
+#include "hist/record.h"
 
 static bool bad_value(const struct intake *intake, const struct fields *fields, int column,
 		      struct err *err)
@@ -68,17 +59,13 @@ static inline enum hist_mode read_mode(const struct intake *intake, const struct
 
 /* Copies whole blocks, which the input has room for after each line: a copy of the exact length
  * would branch on that length, and guess wrong. */
-static inline void add_columns(struct buf *text, const struct fields *fields,
-			       const struct intake_piece *piece)
+static inline char *copy_span(char *to, struct str span)
 {
-	struct str span = fields_span(fields, piece->first, piece->last);
-	char *to = buf_reserve(text, span.len + SCAN_WIDTH);
-
 	if (span.len <= SCAN_WIDTH)
 		memcpy(to, span.ptr, SCAN_WIDTH);
 	else
 		memcpy(to, span.ptr, span.len);
-	text->len += span.len;
+	return to + span.len;
 }
 
 static void add_square(struct hist *hist, const struct tally *row, struct amount amount)
@@ -123,12 +110,17 @@ static inline bool take_plain(struct intake *intake, const struct fields *fields
 	if (!intake_count(intake, (struct amount){ 1, waiting->period }))
 		return fail(err, ERANGE, INTAKE_OVERFLOW);
 	waiting->mode = read_mode(intake, fields);
-	array_each(piece, &intake->section.pieces) {
+	const struct intake_piece *piece = intake->section.pieces.items,
+				  *end = piece + intake->section.pieces.count;
+	char *to = buf_reserve(&intake->texts,
+			       (size_t)(end - piece) * (fields->line.len + 1) + SCAN_WIDTH);
+
+	for (; piece < end; piece++) {
 		if (piece->source == FROM_COLUMNS)
-			add_columns(&intake->texts, fields, piece);
-		buf_add_char(&intake->texts, '\t');
+			to = copy_span(to, fields_span(fields, piece->first, piece->last));
+		*to++ = '\t';
 	}
-	waiting->text_end = intake->texts.len;
+	waiting->text_end = intake->texts.len = (size_t)(to - intake->texts.data);
 	if (++intake->waiting == INTAKE_BATCH)
 		intake_flush(intake);
 	return true;
@@ -136,13 +128,20 @@ static inline bool take_plain(struct intake *intake, const struct fields *fields
 
 static bool read_stack(struct intake *intake, struct record *record, struct err *err)
 {
-	int column = intake->section.at.stack;
+	const struct intake_section *section = &intake->section;
+	struct str stack = STR("");
 
-	if (column == INTAKE_NO_COLUMN)
+	if (section->at.stack != INTAKE_NO_COLUMN)
+		stack = fields_get(record->fields, section->at.stack);
+	else if (!section->stacks_branches)
 		return true;
-	record->stack = stacks_intern(&intake->hist->stacks, fields_get(record->fields, column));
-	return record->stack ||
-	       fail(err, E2BIG, "a stack has more than %d frames", STREAM_MAX_FRAMES);
+	if (section->stacks_branches && !history_make(intake, record->fields, &stack, err))
+		return false;
+	record->match = stacks_intern(&intake->hist->stacks, stack);
+	if (!record->match)
+		return fail(err, E2BIG, "a stack has more than %d frames", STREAM_MAX_FRAMES);
+	record->heir = record->match->heir;
+	return true;
 }
 
 static bool read_time(const struct intake *intake, struct record *record, struct err *err)
@@ -154,9 +153,33 @@ static bool read_time(const struct intake *intake, struct record *record, struct
 	       bad_value(intake, record->fields, column, err);
 }
 
-static const struct stack_frame *heir_of(const struct record *record)
+static bool read_field_weight(struct intake *intake, const struct fields *fields, weight_t *weight,
+			      struct err *err)
 {
-	return record->stack ? record->stack->heir : NULL;
+	const struct intake_section *section = &intake->section;
+	struct str value = args_get(&section->weight_field, intake_event(intake, fields),
+				    fields_get(fields, section->at.args));
+
+	*weight = 0;
+	intake->hist->unweighted += !value.len;
+	return !value.len || weight_parse(value, weight) ||
+	       fail(err, EINVAL,
+		    "%.*s is \"%.*s\", but a weight must be a number that is not negative",
+		    STR_ARG(buf_str(&section->weight)), (int)MIN(value.len, 80), value.ptr);
+}
+
+static bool read_any_weight(struct intake *intake, const struct record *record, weight_t *weight,
+			    struct err *err)
+{
+	const struct intake_section *section = &intake->section;
+
+	if (section->weighs_cycles) {
+		*weight = (weight_t)record->branch->cycles * WEIGHT_ONE;
+		return true;
+	}
+	if (section->weight_field.name.len)
+		return read_field_weight(intake, record->fields, weight, err);
+	return read_weight(intake, record->fields, weight, err);
 }
 
 static bool check_shares(const struct intake *intake, const struct fields *fields, struct err *err)
@@ -180,15 +203,15 @@ static bool read_tally(struct intake *intake, const struct record *record, struc
 	weight_t period;
 
 	*tally = (struct tally){ .samples = 1 };
-	if (!read_weight(intake, fields, &period, err))
+	if (!read_any_weight(intake, record, &period, err))
 		return false;
 	if (section->is_summed &&
 	    !weight_parse_count(fields_get(fields, section->at.samples), &tally->samples))
 		return bad_value(intake, fields, section->at.samples, err);
 	if (section->has_split && !check_shares(intake, fields, err))
 		return false;
-	if (heir_of(record))
-		tally->periods[mode_of(stack_frame_value(heir_of(record), KEY_MODE))] = period;
+	if (record->heir)
+		tally->periods[mode_of(stack_frame_value(record->heir, KEY_MODE))] = period;
 	else if (section->has_split)
 		merge_split(intake, fields, period, tally);
 	else
@@ -204,13 +227,13 @@ static enum verdict apply_filter(const struct intake *intake, const struct recor
 	const struct filter *filter = &intake->hist->spec->filter;
 	enum verdict verdict = PASSES;
 
-	if ((record->stack && record->stack->dropped) ||
+	if ((record->match && record->match->dropped) ||
 	    !filter_passes_time(filter, record->time_ns))
 		return SAMPLE_FAILS;
 	for (size_t i = 0; i < filter->sets.count; i++) {
 		const struct filter_set *set = &filter->sets.items[i];
-		struct str value = heir_of(record) && set->role != KEY_OF_SAMPLE
-					   ? stack_frame_value(heir_of(record), set->role)
+		struct str value = record->heir && set->role != KEY_OF_SAMPLE
+					   ? stack_frame_value(record->heir, set->role)
 					   : fields_get(record->fields,
 							intake->section.filter_columns.items[i]);
 
@@ -223,83 +246,13 @@ static enum verdict apply_filter(const struct intake *intake, const struct recor
 	return verdict;
 }
 
-static struct str date_of(struct intake_section *section, uint64_t time_ns)
-{
-	int64_t day = (int64_t)(time_ns + (uint64_t)section->utc_minus_time_ns) / NS_PER_DAY;
-
-	if (day != section->day || !section->date[0]) {
-		time_t midnight = day * 86400;
-		struct tm parts;
-
-		strftime(section->date, sizeof section->date, "%Y-%m-%d",
-			 gmtime_r(&midnight, &parts));
-		section->day = day;
-	}
-	return str_of(section->date);
-}
-
-static void add_piece(struct intake *intake, const struct record *record,
-		      const struct intake_piece *piece, struct buf *text)
-{
-	struct intake_section *section = &intake->section;
-	const struct str *socket;
-
-	switch (piece->source) {
-	case FROM_COLUMNS:
-		if (heir_of(record) && piece->role != KEY_OF_SAMPLE)
-			buf_add(text, stack_frame_value(heir_of(record), piece->role));
-		else
-			add_columns(text, record->fields, piece);
-		break;
-	case FROM_NOTHING:
-		break;
-	case FROM_HOST:
-		buf_add(text, buf_str(&section->host));
-		break;
-	case FROM_SOCKET:
-		socket = dict_find(&section->sockets, fields_get(record->fields, piece->first));
-		buf_add(text, socket ? *socket : STR(""));
-		break;
-	case FROM_DATE:
-		buf_add(text, date_of(section, record->time_ns));
-		break;
-	case FROM_TIME:
-		buf_add_seconds(text, record->time_ns - record->time_ns % intake->hist->quantum_ns);
-		break;
-	case FROM_STACK:
-		buf_add_u64(text, stack_number(record->stack));
-		break;
-	case FROM_PARENT:
-		buf_add(text, stack_parent_name(record->stack));
-		break;
-	}
-}
-
 static struct tally *find_row(struct intake *intake, const struct record *record)
 {
 	struct buf *text = &intake->scratch;
 
 	text->len = 0;
-	array_each(piece, &intake->section.pieces) {
-		add_piece(intake, record, piece, text);
-		buf_add_char(text, '\t');
-	}
+	record_write_text(intake, record, text);
 	return dict_put(&intake->hist->rows, (struct str){ text->data, text->len - 1 }, NULL);
-}
-
-static void add_path(struct hist *hist, const struct tally *row, struct stack *stack, bool in_row,
-		     struct amount amount)
-{
-	struct hist_path *path = stack->last_path;
-
-	if (!path || path->row != row || path->in_row != in_row) {
-		uint32_t key[] = { dict_index(row), stack_number(stack), in_row };
-
-		path = dict_put(&hist->paths, (struct str){ (const char *)key, sizeof key }, NULL);
-		*path = (struct hist_path){ row, stack, in_row, path->amount };
-		stack->last_path = path;
-	}
-	amount_add(&path->amount, amount);
 }
 
 /* The row that the tally went to, or NULL. */
@@ -309,11 +262,13 @@ static struct tally *place(struct intake *intake, const struct record *record,
 	struct hist *hist = intake->hist;
 	struct amount amount = { tally->samples, tally_period(tally) };
 	enum verdict verdict = apply_filter(intake, record);
-	bool has_path = record->stack && hist->spec->keeps_paths && verdict != SAMPLE_FAILS;
+	bool has_path = record->match && !record->branch && hist->spec->keeps_paths &&
+			verdict != SAMPLE_FAILS;
 	struct tally *row = verdict == PASSES || has_path ? find_row(intake, record) : NULL;
 
 	if (has_path)
-		add_path(hist, row, record->stack, verdict == PASSES, amount);
+		amount_add(&hist_path(hist, row, record->match->stack, verdict == PASSES)->amount,
+			   amount);
 	if (row && intake->section.at.comm != INTAKE_NO_COLUMN)
 		comms_take_record(intake, record->fields);
 	if (verdict != PASSES) {
@@ -327,20 +282,49 @@ static struct tally *place(struct intake *intake, const struct record *record,
 	return row;
 }
 
+static bool count_record(struct intake *intake, const struct record *record, struct err *err)
+{
+	struct tally tally;
+
+	if (!read_tally(intake, record, &tally, err))
+		return false;
+	struct tally *row = place(intake, record, &tally);
+
+	if (intake->section.is_histogram)
+		merge_record(intake, record->fields, &tally, row);
+	return true;
+}
+
+static bool count_branches(struct intake *intake, struct record record, struct err *err)
+{
+	struct str rest = fields_get(record.fields, intake->section.at.branches), text;
+	struct taken_branch branch;
+
+	intake->hist->branchless += !rest.len;
+	record.branch = &branch;
+	while (rest.len && str_split(&rest, ';', &text)) {
+		if (!branches_parse(text, &branch, err))
+			return false;
+		intake->scratch.len = 0;
+		branches_write_target(&branch, &intake->scratch);
+		record.heir = stacks_frame(&intake->hist->stacks, buf_str(&intake->scratch));
+		if (!count_record(intake, &record, err))
+			return false;
+	}
+	return true;
+}
+
 static __attribute__((noinline)) bool take_any(struct intake *intake, const struct fields *fields,
 					       struct err *err)
 {
 	struct record record = { fields };
-	struct tally tally;
 
-	if (!read_stack(intake, &record, err) || !read_time(intake, &record, err) ||
-	    !read_tally(intake, &record, &tally, err))
+	if (!window_admits(&intake->section.window, intake_event(intake, fields)))
+		return true;
+	if (!read_stack(intake, &record, err) || !read_time(intake, &record, err))
 		return false;
-	struct tally *row = place(intake, &record, &tally);
-
-	if (intake->section.is_histogram)
-		merge_record(intake, fields, &tally, row);
-	return true;
+	return intake->section.counts_branches ? count_branches(intake, record, err)
+					       : count_record(intake, &record, err);
 }
 
 bool intake_record(struct intake *intake, const struct fields *fields, struct err *err)

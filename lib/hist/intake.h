@@ -2,6 +2,7 @@
  * For each section, call intake_meta, intake_columns and intake_record as the items come, and then
  * intake_close_section. The hist is whole after intake_flush, which closing implies. */
 #pragma once
+#include "hist/args.h"
 #include "hist/hist.h"
 #include "stream/lines.h"
 
@@ -11,13 +12,17 @@ enum { INTAKE_NO_COLUMN = -1, INTAKE_BATCH = DICT_MANY };
 struct intake_piece {
 	enum intake_source {
 		FROM_COLUMNS, /* first to last, which are neighbours in the key too */
+		FROM_TRACE, /* a column that is empty where it does not apply */
 		FROM_NOTHING,
+		FROM_ABSENCE, /* the key applies to no record of the section */
 		FROM_HOST,
 		FROM_SOCKET,
 		FROM_DATE,
 		FROM_TIME,
 		FROM_STACK,
 		FROM_PARENT,
+		FROM_FIELD, /* first is its place in field_keys */
+		FROM_BRANCH, /* first is an enum branch_key */
 	} source;
 	int first, last;
 	enum key_role role;
@@ -30,14 +35,21 @@ struct intake_section {
 	bool is_summed; /* a record stands for several samples: a histogram, or CSV made from one */
 	bool is_plain; /* all pieces are columns, and there is no filter, stack or #comm to keep */
 	bool reads_time;
+	bool counts_branches, weighs_cycles;
+	bool stacks_branches;
 	bool has_split; /* overhead_sys and overhead_us stand in for mode */
 	bool counts_records; /* no column is the weight */
 	struct {
 		int event, weight, samples, mode, time, stack, comm, pid, tid, host;
+		int args, branches, dso, sym, srcline;
 		int overhead, overhead_sys, overhead_us;
 	} at;
 	ARRAY(struct intake_piece) pieces;
 	ARRAY(int) filter_columns; /* one for each set of the filter */
+	ARRAY(struct args_key) field_keys;
+	struct args_key weight_field; /* its name is empty unless a field is the weight */
+	struct catalog catalog;
+	struct window window;
 	uint64_t samples;
 	weight_t period_before; /* of all earlier sections */
 
@@ -62,7 +74,7 @@ struct intake {
 	struct intake_section section;
 	bool has_weight; /* hist->weight is settled */
 	struct amount all; /* no other sum is larger, so only this one can overflow */
-	struct buf scratch;
+	struct buf scratch, made_stack;
 
 	/* Records whose rows are yet to be looked up, so that their cache misses overlap. */
 	struct buf texts;

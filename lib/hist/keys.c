@@ -3,6 +3,9 @@
 #include "csv/header.h"
 
 #define BY_SYMBOLIZE "put symbolize in front of it"
+#define FOR_TRACEPOINTS "symbolize adds it to the samples of tracepoints"
+#define FOR_MEMORY "pmu-sample -d adds it, for an event that samples memory accesses"
+#define FOR_DATA "pmu-sample -d | symbolize adds it"
 
 static const struct known_key {
 	const char *name, *alias;
@@ -23,6 +26,17 @@ static const struct known_key {
 	{ "socket", NULL, KEY_OF_SAMPLE, "it needs the source's #cpu lines" },
 	{ "host", NULL, KEY_OF_SAMPLE, "it needs the source's #host line" },
 	{ "date", NULL, KEY_OF_SAMPLE, "it needs the UTC time in the source's #run line" },
+	{ "trace", NULL, KEY_OF_SAMPLE, FOR_TRACEPOINTS },
+	{ "args", NULL, KEY_OF_SAMPLE, FOR_TRACEPOINTS },
+	{ "sym_from", "symbol_from" },
+	{ "sym_to", "symbol_to" },
+	{ "weight", NULL, KEY_OF_SAMPLE, "pmu-sample -W adds it" },
+	{ "local_weight", NULL, KEY_OF_SAMPLE, "pmu-sample -W adds it" },
+	{ "dso_daddr", NULL, KEY_OF_SAMPLE, FOR_DATA },
+	{ "symbol_daddr", NULL, KEY_OF_SAMPLE, FOR_DATA },
+	{ "symbol_iaddr", NULL, KEY_OF_ADDRESS, FOR_DATA },
+	{ "cgroup", NULL, KEY_OF_SAMPLE, "pmu-sample --all-cgroups adds it" },
+	{ "cgroup_id", NULL, KEY_OF_SAMPLE, "pmu-sample --namespaces adds it" },
 	{ "samples", "sample" },
 	{ "children", "overhead_children" },
 };
@@ -43,8 +57,28 @@ enum key_role key_role(const char *name)
 	return find(name)->role;
 }
 
+bool key_is_known(const char *name)
+{
+	return find(name)->name;
+}
+
 const char *key_hint(const char *name)
 {
+	/* These have only a hint: a tracepoint's field may have such a name, and keeps it. */
+	static const char *const hints[][2] = {
+		{ "addr", "pmu-sample -d adds it" },
+		{ "mem", FOR_MEMORY },
+		{ "tlb", FOR_MEMORY },
+		{ "snoop", FOR_MEMORY },
+		{ "locked", FOR_MEMORY },
+		{ "transaction", "pmu-sample --transaction adds it" },
+		{ "state", "pmu-sample --wall adds it" },
+		{ "branches", "pmu-sample -b adds it" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(hints); i++)
+		if (strcmp(hints[i][0], name) == 0)
+			return hints[i][1];
 	return find(name)->hint;
 }
 

@@ -2,6 +2,9 @@
 #pragma once
 #include "stream/columns.h"
 
+/* The value of a key that does not apply to a record's event. */
+#define KEY_ABSENT "N/A"
+
 /* What a key is worth for a frame that is not the sampled one. */
 enum key_role {
 	KEY_OF_SAMPLE, /* the same as for the sample */
@@ -13,6 +16,8 @@ enum key_role {
 };
 
 enum key_role key_role(const char *name);
+/* Whether the name has a meaning of its own. */
+bool key_is_known(const char *name);
 /* How to get a column that the input lacks, or NULL. */
 const char *key_hint(const char *name);
 /* Our name for one of perf's, such as "sym" for "symbol"; any other name as it is. */

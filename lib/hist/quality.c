@@ -17,7 +17,7 @@ static const struct counter_kind {
 	{ "lost", "records", "event", "by", NO_WHOLE },
 	{ "throttle", "count", "event", NULL, NO_WHOLE },
 	{ "unnamed", "samples", "dso", "cause", QUALITY_UNNAMED },
-	{ "truncated", "stacks", NULL, NULL, QUALITY_TRUNCATED },
+	{ "truncated", "stacks", NULL, "cause", QUALITY_TRUNCATED },
 };
 
 struct counter {
@@ -27,8 +27,9 @@ struct counter {
 
 /* Lines about processes, names and machines, and those about the rows of an earlier result. */
 static const char *const dropped[] = {
-	"mmap", "sym",	 "fork", "exit",  "exec", "kmap", "kernel", "pending", "nameless",  "cpu",
-	"call", "chain", "row",	 "total", "comm", "keys", "view",   "limit",   "callgraph", "diff",
+	"mmap",	    "sym",   "fork",	  "exit",  "exec",   "kmap",   "kernel", "pending",
+	"nameless", "cpu",   "call",	  "chain", "row",    "total",  "comm",	 "keys",
+	"view",	    "limit", "callgraph", "diff",  "format", "string", "trace",	 "refresh",
 };
 
 void quality_init(struct quality *quality)
@@ -164,7 +165,7 @@ static void write_lines(const struct dict *lines, struct buf *out)
 void quality_write_origin(const struct quality *quality, struct buf *out)
 {
 	write_lines(&quality->hosts, out);
-	if (quality->sections == 1 && quality->run.len) {
+	if (quality->sections <= 1 && quality->run.len) {
 		buf_add(out, buf_str(&quality->run));
 		meta_end(out);
 	}
@@ -181,7 +182,9 @@ void quality_write_findings(const struct quality *quality, struct buf *out)
 		copy_pair(out, identity, kind->before);
 		meta_add_u64(out, kind->figure, counter->sum);
 		if (kind->whole != NO_WHOLE)
-			meta_add_u64(out, "of", quality->wholes[kind->whole]);
+			meta_add_u64(out, "of",
+				     add_saturating(quality->wholes[kind->whole],
+						    quality->section_wholes[kind->whole]));
 		copy_pair(out, identity, kind->after);
 		meta_end(out);
 	}

@@ -76,6 +76,8 @@ static void add_events(struct report *report)
 
 	report->events = xcalloc(events->values.count + 1, sizeof *report->events);
 	dict_each(struct hist_event, known, events) {
+		if (known->is_marker && !dict_find(&report->totals, dict_key(events, known)))
+			continue;
 		struct report_event *event = &report->events[report->event_count++];
 
 		event->name = dict_key(events, known);
@@ -158,6 +160,7 @@ bool report_build(struct report *report, struct hist *hist, const struct report_
 
 	*report = (struct report){ hist, spec, .caller_rows = DICT_OF(struct report_node),
 				   .totals = DICT_OF(struct report_total) };
+	hist_check_types(hist);
 	add_own_rows(report);
 	callers_init(&callers, report);
 	if (spec->children)

@@ -16,6 +16,12 @@ static void free_section(struct intake_section *section)
 {
 	array_free(&section->pieces);
 	array_free(&section->filter_columns);
+	array_each(key, &section->field_keys)
+		args_key_free(key);
+	array_free(&section->field_keys);
+	args_key_free(&section->weight_field);
+	catalog_free(&section->catalog);
+	window_close(&section->window);
 	buf_free(&section->host);
 	dict_free(&section->sockets);
 	buf_free(&section->weight);
@@ -33,6 +39,7 @@ void intake_free(struct intake *intake)
 {
 	free_section(&intake->section);
 	buf_free(&intake->scratch);
+	buf_free(&intake->made_stack);
 	buf_free(&intake->texts);
 }
 
@@ -92,6 +99,7 @@ bool intake_meta(struct intake *intake, struct str line, struct err *err)
 	struct intake_section *section = &intake->section;
 	struct str name = meta_name(line);
 
+	catalog_take_line(&section->catalog, line);
 	if (str_is(name, "event")) {
 		take_event(intake->hist, line);
 		return true;
@@ -118,6 +126,9 @@ void intake_close_section(struct intake *intake, struct str end)
 {
 	intake_flush(intake);
 	merge_close_section(intake);
+	if (intake->section.window.on && !intake->section.window.was_open)
+		quality_note(&intake->hist->quality,
+			     "the event of --switch-on never came, so nothing was counted");
 	quality_close_section(&intake->hist->quality, end, intake->section.samples);
 	free_section(&intake->section);
 	open_section(&intake->section);

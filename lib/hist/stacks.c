@@ -3,6 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "base/num.h"
+#include "hist/branches.h"
 #include "stream/escape.h"
 #include "stream/format.h"
 
@@ -11,7 +13,7 @@ enum { MOST_DIGESTS = 1 << 20 };
 void stacks_init(struct stacks *stacks, const struct stack_rules *rules)
 {
 	*stacks = (struct stacks){ rules, DICT_OF(struct stack_frame), DICT_OF(struct stack),
-				   DICT_OF(struct stack *) };
+				   DICT_OF(struct stacks_match) };
 }
 
 void stacks_free(struct stacks *stacks)
@@ -23,14 +25,25 @@ void stacks_free(struct stacks *stacks)
 }
 
 /* A frame escapes two bytes that a column does not. */
+void stacks_respell(struct buf *out, struct str part)
+{
+	if (!part.len || !memchr(part.ptr, '\\', part.len)) {
+		buf_add(out, part);
+		return;
+	}
+	SCOPED(buf_free) struct buf bytes = { 0 };
+
+	escape_decode(&bytes, part);
+	escape_text(out, buf_str(&bytes));
+}
+
 static struct str as_column(struct stacks *stacks, struct str part)
 {
 	if (!part.len || !memchr(part.ptr, '\\', part.len))
 		return part;
-	SCOPED(buf_free) struct buf bytes = { 0 }, text = { 0 };
+	SCOPED(buf_free) struct buf text = { 0 };
 
-	escape_decode(&bytes, part);
-	escape_text(&text, buf_str(&bytes));
+	stacks_respell(&text, part);
 	return arena_copy(&stacks->frames.arena, buf_str(&text));
 }
 
@@ -46,7 +59,21 @@ static unsigned match_patterns(const struct stack_rules *rules, struct str sym)
 	return matches;
 }
 
-static const struct stack_frame *intern_frame(struct stacks *stacks, struct str text)
+/* notes is what follows the location: the branch's flags and cycles. */
+static void annotate(struct stacks *stacks, struct stack_frame *frame, struct str text,
+		     struct str notes)
+{
+	struct str flags = { 0 };
+
+	*frame = *stacks_frame(stacks, str_between(text.ptr, notes.ptr - 1));
+	frame->text = text;
+	frame->is_branch = true;
+	str_split(&notes, '`', &flags);
+	frame->branch_flags = branches_parse_flags(flags);
+	num_parse_u64(notes, &frame->branch_cycles);
+}
+
+const struct stack_frame *stacks_frame(struct stacks *stacks, struct str text)
 {
 	bool added, in_kernel;
 	struct stack_frame *frame = dict_put(&stacks->frames, text, &added);
@@ -56,7 +83,12 @@ static const struct stack_frame *intern_frame(struct stacks *stacks, struct str 
 		return frame;
 	text = dict_key(&stacks->frames, frame);
 	struct frame parts = frame_parse(text);
+	struct str notes = parts.location;
 
+	if (str_split(&notes, '`', &parts.location) && notes.ptr) {
+		annotate(stacks, frame, text, notes);
+		return frame;
+	}
 	if (frame_parse_raw(text, &address, &in_kernel)) {
 		parts = (struct frame){ .flags = in_kernel ? FRAME_KERNEL : 0 };
 		stacks->has_raw_frames = true;
@@ -66,6 +98,7 @@ static const struct stack_frame *intern_frame(struct stacks *stacks, struct str 
 		.dso = as_column(stacks, parts.dso),
 		.sym = as_column(stacks, parts.sym),
 		.location = as_column(stacks, parts.location),
+		.place = frame,
 		.function = frame,
 		.flags = parts.flags,
 		.matches = match_patterns(stacks->rules, parts.sym),
@@ -75,7 +108,7 @@ static const struct stack_frame *intern_frame(struct stacks *stacks, struct str 
 		struct str bare = str_between(text.ptr, parts.location.ptr - 1);
 
 		bare.len -= str_ends(bare, "`");
-		frame->function = intern_frame(stacks, bare);
+		frame->function = stacks_frame(stacks, bare);
 		stacks->has_locations = true;
 	}
 	return frame;
@@ -100,33 +133,37 @@ static bool split_frames(struct stacks *stacks, struct str text)
 	if (!text.len)
 		return true;
 	if (kept.len < text.len)
-		array_push(&stacks->scratch, intern_frame(stacks, STR(STREAM_TRUNCATED)));
+		array_push(&stacks->scratch, stacks_frame(stacks, STR(STREAM_TRUNCATED)));
 	for (struct str frame; str_split(&kept, ';', &frame);) {
-		array_push(&stacks->scratch, intern_frame(stacks, frame));
+		array_push(&stacks->scratch, stacks_frame(stacks, frame));
 		if (stacks->scratch.count - stacks->scratch.items[0]->is_marker > STREAM_MAX_FRAMES)
 			return false;
 	}
 	return true;
 }
 
-static void judge(struct stack *stack, const struct stack_rules *rules)
+/* Judges the frames in scratch, and cuts off the callees that are ignored. */
+static struct stacks_match judge(struct stacks *stacks)
 {
-	size_t whole_count = stack->count;
+	const struct stack_rules *rules = stacks->rules;
+	size_t whole_count = stacks->scratch.count;
+	struct stacks_match match = { 0 };
 	unsigned matches = 0;
 
 	for (size_t i = 0; i < whole_count; i++) {
-		const struct stack_frame *frame = stack->frames[i];
+		const struct stack_frame *frame = stacks->scratch.items[i];
 
 		matches |= frame->matches;
 		if (frame->matches >> PATTERN_PARENT & 1)
-			stack->parent = frame;
-		if (frame->matches >> PATTERN_CALLEES & 1 && !stack->heir && i + 1 < whole_count) {
-			stack->heir = frame;
-			stack->count = i + 1;
+			match.parent = frame;
+		if (frame->matches >> PATTERN_CALLEES & 1 && !match.heir && i + 1 < whole_count) {
+			match.heir = frame;
+			stacks->scratch.count = i + 1;
 		}
 	}
-	stack->dropped = (rules->patterns[PATTERN_FOCUS] && !(matches >> PATTERN_FOCUS & 1)) ||
-			 matches >> PATTERN_IGNORE & 1 || (rules->exclude_other && !stack->parent);
+	match.dropped = (rules->patterns[PATTERN_FOCUS] && !(matches >> PATTERN_FOCUS & 1)) ||
+			matches >> PATTERN_IGNORE & 1 || (rules->exclude_other && !match.parent);
+	return match;
 }
 
 static struct stack *intern_frames(struct stacks *stacks)
@@ -134,32 +171,40 @@ static struct stack *intern_frames(struct stacks *stacks)
 	size_t count = stacks->scratch.count;
 	struct str key = { (const char *)stacks->scratch.items,
 			   count * sizeof *stacks->scratch.items };
-	bool added;
-	struct stack *stack = dict_put(&stacks->stacks, key, &added);
+	struct stack *stack = dict_put(&stacks->stacks, key, NULL);
 
-	if (added) {
-		/* The dict's copy of the key follows the value, so it is aligned as that is. */
-		stack->frames = (const void *)dict_key(&stacks->stacks, stack).ptr;
-		stack->count = count;
-		judge(stack, stacks->rules);
-	}
+	/* The dict's copy of the key follows the value, so it is aligned as that is. */
+	stack->frames = (const void *)dict_key(&stacks->stacks, stack).ptr;
+	stack->count = count;
 	return stack;
 }
 
 /* Stacks are known again by a 128-bit digest. Their text would take ten times the memory of their
  * frames, and comparing it would miss the cache on every sample. */
-struct stack *stacks_intern(struct stacks *stacks, struct str text)
+const struct stacks_match *stacks_intern(struct stacks *stacks, struct str text)
 {
 	XXH128_hash_t digest = XXH3_128bits(text.ptr, text.len);
 
 	if (stacks->by_digest.values.count == MOST_DIGESTS)
 		dict_free(&stacks->by_digest);
-	struct stack **known =
+	struct stacks_match *match =
 		dict_put(&stacks->by_digest, (struct str){ (char *)&digest, sizeof digest }, NULL);
 
-	if (!*known && split_frames(stacks, text))
-		*known = intern_frames(stacks);
-	return *known;
+	if (match->stack)
+		return match;
+	if (!split_frames(stacks, text))
+		return NULL;
+	*match = judge(stacks);
+	match->stack = intern_frames(stacks);
+	return match;
+}
+
+struct stack *stacks_copy(struct stacks *stacks, const struct stack *stack)
+{
+	stacks->scratch.count = 0;
+	for (size_t i = 0; i < stack->count; i++)
+		array_push(&stacks->scratch, stacks_frame(stacks, stack->frames[i]->text));
+	return intern_frames(stacks);
 }
 
 uint32_t stack_number(const struct stack *stack)
@@ -167,9 +212,9 @@ uint32_t stack_number(const struct stack *stack)
 	return dict_index(stack);
 }
 
-struct str stack_parent_name(const struct stack *stack)
+struct str stacks_parent_name(const struct stacks_match *match)
 {
-	return stack->parent ? stack->parent->sym : STR("[other]");
+	return match->parent ? match->parent->sym : STR("[other]");
 }
 
 void stacks_spell(const struct stack *stack, struct buf *out)

@@ -19,19 +19,29 @@ struct stack_rules {
 struct stack_frame {
 	struct str text; /* as the stack spells it */
 	struct str dso, sym, location; /* as columns spell them */
+	/* The same without what it says of a branch; may be itself. */
+	const struct stack_frame *place;
 	const struct stack_frame *function; /* the same without its location; may be itself */
 	unsigned flags; /* enum frame_flag */
 	unsigned matches; /* a bit for each stack_pattern */
+	bool is_branch; /* a branch was taken from it: see branches_write_frames */
+	unsigned branch_flags;
+	uint64_t branch_cycles;
 	bool is_marker; /* [truncated], which is no function */
 };
 
 struct stack {
 	const struct stack_frame *const *frames; /* the outermost first */
 	size_t count;
+	struct hist_path *last_path; /* for the hist: most stacks have only one */
+};
+
+/* What the rules make of a value of the stack column. */
+struct stacks_match {
+	struct stack *stack;
 	const struct stack_frame *parent; /* the innermost that matches PATTERN_PARENT, or NULL */
 	/* The frame that takes the sample because its callees are ignored, or NULL. */
 	const struct stack_frame *heir;
-	struct hist_path *last_path; /* for the hist: most stacks have only one */
 	bool dropped; /* by the rules */
 };
 
@@ -46,12 +56,17 @@ struct stacks {
 
 void stacks_init(struct stacks *stacks, const struct stack_rules *rules);
 void stacks_free(struct stacks *stacks);
-/* What the rules make of a value of the stack column. NULL if it has too many frames. */
-struct stack *stacks_intern(struct stacks *stacks, struct str text);
+/* Valid until the next call. NULL if there are too many frames. */
+const struct stacks_match *stacks_intern(struct stacks *stacks, struct str text);
+/* A stack of another set, as a member of this one. */
+struct stack *stacks_copy(struct stacks *stacks, const struct stack *stack);
+const struct stack_frame *stacks_frame(struct stacks *stacks, struct str text);
+/* Appends a part of a frame as a column spells it. */
+void stacks_respell(struct buf *out, struct str part);
 /* Its place among all stacks. */
 uint32_t stack_number(const struct stack *stack);
-/* Its value for the key parent. */
-struct str stack_parent_name(const struct stack *stack);
+/* The value of the key parent. */
+struct str stacks_parent_name(const struct stacks_match *match);
 void stacks_spell(const struct stack *stack, struct buf *out);
 /* A frame's value for a key of any role but KEY_OF_SAMPLE. */
 struct str stack_frame_value(const struct stack_frame *frame, enum key_role role);

@@ -5,16 +5,32 @@
 #include "common/stage.h"
 #include "hist/suspect.h"
 
-static void take_item(struct intake *intake, const struct input *input, enum item item)
+static void bind_columns(const struct collector *collector, struct intake *intake)
 {
-	const struct reader *reader = &input->reader;
+	const struct reader *reader = &collector->records->input.reader;
 	struct err err;
 
-	if (item == ITEM_COLUMNS && !intake_columns(intake, reader->kind, &reader->columns, &err))
+	collector->on_columns(reader, &intake->section.catalog, collector->context);
+	if (!intake_columns(intake, reader->kind, &reader->columns, &err))
 		stage_fail(err.code == ENOENT ? STATUS_USAGE : STATUS_FAILURE, "%s: %s",
 			   reader->name, err.text);
-	if (item == ITEM_META && !intake_meta(intake, input_line(input), &err))
-		input_fail(input, "%s", err.text);
+}
+
+/* Tracepoints may be described after the columns, or by nothing but their first record. */
+static bool waits_for_record(const struct reader *reader)
+{
+	return reader->kind != STREAM_HISTOGRAM && columns_find(&reader->columns, "args") >= 0 &&
+	       columns_find(&reader->columns, "event") >= 0;
+}
+
+static void bind_at_record(const struct collector *collector, struct intake *intake)
+{
+	const struct input *input = &collector->records->input;
+	const struct columns *columns = &input->reader.columns;
+
+	catalog_take_record(&intake->section.catalog, input_field(input, columns_find(columns, "event")),
+			    input_field(input, columns_find(columns, "args")));
+	bind_columns(collector, intake);
 }
 
 static bool check_sheet_row(const struct records *records, const struct intake *intake,
@@ -26,53 +42,67 @@ static bool check_sheet_row(const struct records *records, const struct intake *
 	return suspect_check(intake, &records->input.reader.fields, points_are_decimal, err);
 }
 
-/* False at the end of the input. */
-static bool read_section(struct records *records, struct intake *intake,
-			 collect_columns_fn *on_columns, void *context)
+static inline void take_record(const struct records *records, struct intake *intake)
 {
+	struct err err;
+
+	if ((records->file == RECORDS_SHEET && !check_sheet_row(records, intake, &err)) ||
+	    !intake_record(intake, &records->input.reader.fields, &err))
+		input_fail(&records->input, "%s", err.text);
+}
+
+/* False at the end of the input. */
+static bool read_section(const struct collector *collector, struct intake *intake)
+{
+	struct records *records = collector->records;
 	struct input *input = &records->input;
-	bool in_section = false;
+	bool in_section = false, is_waiting = false;
 	struct err err;
 
 	for (enum item item; (item = records_next(records)) != ITEM_EOF;) {
 		if (item == ITEM_RECORD) {
-			if ((records->file == RECORDS_SHEET &&
-			     !check_sheet_row(records, intake, &err)) ||
-			    !intake_record(intake, &input->reader.fields, &err))
-				input_fail(input, "%s", err.text);
+			if (is_waiting)
+				bind_at_record(collector, intake);
+			is_waiting = false;
+			take_record(records, intake);
 			continue;
 		}
 		in_section |= item == ITEM_SECTION;
 		if (in_section && (item == ITEM_END || item == ITEM_ERROR || item == ITEM_CUT)) {
-			intake_close_section(intake,
-					     item == ITEM_END ? input_line(input) : STR(""));
+			if (is_waiting)
+				bind_columns(collector, intake);
+			intake_close_section(intake, item == ITEM_END ? input_line(input) : STR(""));
 			return true;
 		}
-		if (item == ITEM_COLUMNS)
-			on_columns(&input->reader, context);
-		take_item(intake, input, item);
+		if (item == ITEM_COLUMNS) {
+			is_waiting = waits_for_record(&input->reader);
+			if (!is_waiting)
+				bind_columns(collector, intake);
+		}
+		if (item == ITEM_META && !intake_meta(intake, input_line(input), &err))
+			input_fail(input, "%s", err.text);
+		if (collector->on_item)
+			collector->on_item(intake, item, collector->context);
 	}
 	return false;
 }
 
-void collect(struct records *records, struct hist *hist, collect_columns_fn *on_columns,
-	     void *context)
+void collect_all(const struct collector *collector)
 {
 	SCOPED(intake_free) struct intake intake;
 
-	intake_init(&intake, hist);
-	while (read_section(records, &intake, on_columns, context))
+	intake_init(&intake, collector->hist);
+	while (read_section(collector, &intake))
 		continue;
 }
 
-bool collect_run(struct records *records, struct hist *hist, collect_columns_fn *on_columns,
-		 void *context)
+bool collect_run(const struct collector *collector)
 {
 	SCOPED(intake_free) struct intake intake;
 
-	intake_init(&intake, hist);
-	while (read_section(records, &intake, on_columns, context))
-		if (records->sheet.state != SHEET_SECTION)
+	intake_init(&intake, collector->hist);
+	while (read_section(collector, &intake))
+		if (collector->records->sheet.state != SHEET_SECTION)
 			return true;
 	return false;
 }

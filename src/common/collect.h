@@ -1,17 +1,21 @@
-/* Reads all of a filter's input into a hist. */
+/* Reads a filter's input into a hist. Input that does not fit its spec ends the program. */
 #pragma once
 #include "common/records.h"
-#include "hist/hist.h"
+#include "hist/intake.h"
 
-/* Called with each section's columns before they are used, so that defaults can depend on them. */
-typedef void collect_columns_fn(const struct reader *reader, void *context);
+struct collector {
+	struct records *records;
+	struct hist *hist;
+	/* Called before a section's columns are used, so that defaults can depend on them. */
+	void (*on_columns)(const struct reader *reader, const struct catalog *catalog, void *context);
+	/* Called after each item that is no record; may be NULL. */
+	void (*on_item)(struct intake *intake, enum item item, void *context);
+	void *context;
+};
 
-/* Input that does not fit the hist's spec ends the program. */
-void collect(struct records *records, struct hist *hist, collect_columns_fn *on_columns,
-	     void *context);
-/* The same for the next section alone, or the next CSV file. False if there is none. */
-bool collect_run(struct records *records, struct hist *hist, collect_columns_fn *on_columns,
-		 void *context);
+void collect_all(const struct collector *collector);
+/* Only the next section, or the next CSV file. False if there is none. */
+bool collect_run(const struct collector *collector);
 
 /* Add one key, or a comma-separated list of them, under our names for them. Repeats, event and the
  * names of figures are left out. */

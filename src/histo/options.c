@@ -29,6 +29,11 @@ enum {
 	OPT_IGNORE,
 	OPT_MAX_STACK,
 	OPT_SEPARATOR,
+	OPT_SWITCH_ON,
+	OPT_SWITCH_OFF,
+	OPT_SHOW_ON_OFF,
+	OPT_BRANCH_HISTORY,
+	OPT_MEM_MODE,
 };
 
 static const struct opt table[] = {
@@ -37,6 +42,10 @@ static const struct opt table[] = {
 	{ OPT_WEIGHT, "weight", "COLUMN", "add up this column in place of period" },
 	{ OPT_TIME_QUANTUM, "time-quantum", "TIME", "the step of the key time (100ms)" },
 	{ OPT_SEPARATOR, "separator", "CHAR", "of CSV input, if its header does not show it" },
+	{ 'b', "branch-stack", NULL, "count each taken branch in place of its sample" },
+	{ OPT_MEM_MODE, "mem-mode", NULL, "weigh memory accesses by their cost, by the keys for them" },
+	{ 'd', "delay", "SECONDS", "write a histogram this often; older samples fade" },
+	{ 'z', "zero", NULL, "with -d, start each one afresh" },
 	{ OPT_PERCENT_LIMIT, "percent-limit", "PCT", "hide rows under this share" },
 	{ 'E', "entries", "N", "show at most so many rows of each event" },
 	{ 'f', "count-filter", "N", "hide rows of fewer samples" },
@@ -53,11 +62,15 @@ static const struct opt table[] = {
 	{ 'K', "hide-kernel-symbols" },
 	{ 'U', "hide_user_symbols", NULL, "leave out user code" },
 	{ 'U', "hide-user-symbols" },
+	{ OPT_SWITCH_ON, "switch-on", "EVENT", "only what follows this event" },
+	{ OPT_SWITCH_OFF, "switch-off", "EVENT", "and comes before this one" },
+	{ OPT_SHOW_ON_OFF, "show-on-off-events", NULL, "count those two as well" },
 	{ OPT_PERCENTAGE, "percentage", "HOW", "absolute (default), or relative to what is left" },
 	{ OPT_CHILDREN, "children", NULL, "add callees to their callers (default with stacks)" },
 	{ OPT_NO_CHILDREN, "no-children", NULL, "do not" },
 	{ 'g', "graph", NULL, "a call graph under each row" },
 	{ OPT_CALL_GRAPH, "call-graph", "SPEC", "the same, in detail: graph,0.5,caller,function" },
+	{ OPT_BRANCH_HISTORY, "branch-history", NULL, "the same, with the branches that led to each sample" },
 	{ 'p', "parent", "REGEX", "add the key parent: the nearest caller that matches" },
 	{ 'x', "exclude-other", NULL, "only samples that have such a parent" },
 	{ OPT_IGNORE_CALLEES, "ignore-callees", "REGEX",
@@ -85,6 +98,16 @@ static int find_word(struct str word, const char *const *words, size_t count)
 	return -1;
 }
 
+static void use_branches(struct options *options, bool in_stack)
+{
+	typeof(options->hist.branches) use = in_stack ? BRANCHES_IN_STACK : BRANCHES_COUNTED;
+
+	if (options->hist.branches != BRANCHES_IF_KEYED && options->hist.branches != use)
+		stage_usage("-b counts branches and a branch history counts samples; choose one");
+	options->hist.branches = use;
+	options->report.graph.has_branches = in_stack;
+}
+
 static bool take_graph_word(struct options *options, struct str word)
 {
 	static const char *const keys[] = { "function", "address", "srcline" };
@@ -99,6 +122,8 @@ static bool take_graph_word(struct options *options, struct str word)
 		graph->by_location = at != 0;
 	} else if ((at = find_word(word, values, COUNT_OF(values))) >= 0) {
 		options->graph_value = values[at];
+	} else if (str_is(word, "branch")) {
+		use_branches(options, true);
 	} else if (str_is(word, "caller") || str_is(word, "callee")) {
 		options->has_graph_order = true;
 		graph->from_caller = str_is(word, "caller");
@@ -123,7 +148,7 @@ static void take_call_graph(struct options *options, const struct opt_parser *pa
 			opt_refuse(
 				parser,
 				"a list out of: graph, fractal, flat, folded or none; a threshold in percent and then a limit; "
-				"caller or callee; function, address or srcline; percent, period or count");
+				"caller or callee; function, address or srcline; branch; percent, period or count");
 		numbers++;
 	}
 }
@@ -162,6 +187,8 @@ static bool take_filter(struct options *options, int id, const struct opt_parser
 		hide_modes(filter, "u", "gu");
 	else if (id == OPT_FOCUS || id == OPT_IGNORE)
 		add_pattern(&patterns[id == OPT_FOCUS ? PATTERN_FOCUS : PATTERN_IGNORE], parser);
+	else if (id == OPT_SWITCH_ON || id == OPT_SWITCH_OFF)
+		*(id == OPT_SWITCH_ON ? &options->hist.window.on : &options->hist.window.off) = parser->arg;
 	else if (id == 'x')
 		options->hist.stack_rules.exclude_other = true;
 	else
@@ -222,6 +249,9 @@ static bool take_report_option(struct options *options, int id, const struct opt
 		if (!report->relative && strcmp(parser->arg, "absolute") != 0)
 			opt_refuse(parser, "relative or absolute");
 		return true;
+	case OPT_BRANCH_HISTORY:
+		use_branches(options, true);
+		__attribute__((fallthrough));
 	case 'g':
 		report->graph.mode = report->graph.mode ?: GRAPH_ABSOLUTE;
 		return true;
@@ -246,6 +276,23 @@ static void take_option(struct options *options, int id, const struct opt_parser
 		break;
 	case OPT_TIME_QUANTUM:
 		options->hist.quantum_ns = opt_duration_ns(parser);
+		break;
+	case 'b':
+		use_branches(options, false);
+		break;
+	case OPT_MEM_MODE:
+		options->is_memory_mode = true;
+		break;
+	case 'd':
+		options->is_live = true;
+		if (!num_parse_duration(str_of(parser->arg), &options->delay_ns))
+			opt_refuse(parser, "a time, such as 2 (seconds) or 500ms");
+		break;
+	case 'z':
+		options->zeroes = true;
+		break;
+	case OPT_SHOW_ON_OFF:
+		options->hist.window.keeps_markers = true;
 		break;
 	case OPT_SEPARATOR:
 		options->separator = one_byte_separator(parser);
@@ -280,6 +327,24 @@ static void refuse_detached_spec(const struct options *options)
 	}
 }
 
+static void settle_implications(struct options *options)
+{
+	struct hist_spec *spec = &options->hist;
+
+	if (options->zeroes && !options->is_live)
+		stage_usage("-z clears the histogram after each interval; give one with -d");
+	if (spec->window.keeps_markers && !spec->window.on && !spec->window.off)
+		stage_usage("--show-on-off-events needs --switch-on or --switch-off");
+	if (spec->branches == BRANCHES_COUNTED && options->report.graph.mode)
+		stage_usage("-b counts branches, which have no call graph; see --branch-history");
+	if (options->is_memory_mode && !spec->weight)
+		spec->weight = "weight";
+	if (!options->graph_key) {
+		options->report.graph.by_location = options->report.graph.has_branches;
+		options->graph_key = options->report.graph.by_location ? "address" : "function";
+	}
+}
+
 void options_parse(struct options *options, int argc, char **argv)
 {
 	struct opt_parser parser = opt_begin(&usage, argc, argv);
@@ -288,7 +353,6 @@ void options_parse(struct options *options, int argc, char **argv)
 
 	*options = (struct options){ .hist.stack_rules.max_frames = STREAM_MAX_FRAMES,
 				     .report.graph.threshold = DEFAULT_THRESHOLD,
-				     .graph_key = "function",
 				     .graph_value = "percent" };
 	for (int id; (id = opt_next(&parser));)
 		if (!take_filter(options, id, &parser, patterns) &&
@@ -296,6 +360,7 @@ void options_parse(struct options *options, int argc, char **argv)
 			take_option(options, id, &parser, patterns);
 	options->paths = parser.operands;
 	refuse_detached_spec(options);
+	settle_implications(options);
 	if (!options->has_parent &&
 	    (rules->exclude_other || strstr(buf_text(&options->sort), "parent") ||
 	     strstr(buf_text(&options->fields), "parent")))

@@ -10,7 +10,10 @@ struct options {
 	char **paths;
 	struct buf sort, fields; /* the lists of -s and -F */
 	enum choice children;
-	bool has_parent;
+	bool has_keys; /* they have been settled */
+	bool has_parent, is_memory_mode;
+	bool is_live, zeroes;
+	uint64_t delay_ns; /* 0 leaves it to the #refresh lines of the input */
 	char separator;
 	struct buf filter_lines; /* #filter */
 

@@ -1,11 +1,7 @@
 #include "histo/settle.h"
 
-#include <inttypes.h>
-
-#include "common/collect.h"
 #include "common/stage.h"
-
-#define DEFAULT_KEYS "comm,dso,sym"
+#include "histo/defaults.h"
 
 /* The first figure that a list names, or NULL. */
 static const char *first_figure(struct buf *list)
@@ -24,39 +20,18 @@ static const char *first_figure(struct buf *list)
 	return NULL;
 }
 
-static bool names(struct buf *list, const char *figure)
+static bool names(const struct buf *list, const char *figure)
 {
-	return strstr(buf_text(list), figure);
-}
+	struct str rest = buf_str(list);
 
-static void add_default_keys(struct hist_spec *spec, const struct reader *reader)
-{
-	if (reader->kind == STREAM_COUNTS || collect_add_own_keys(spec, reader))
-		return;
-	if (reader->kind != STREAM_SAMPLES && key_find_column(&reader->columns, "sym") < 0) {
-		SCOPED(buf_free) struct buf list = { 0 };
+	str_skip(&rest, "+");
+	for (struct str part; str_split(&rest, ',', &part);) {
+		AUTO_FREE char *name = str_dup(part);
 
-		columns_list(&reader->columns, &list);
-		stage_usage(
-			"%s is no profile, so it has no default keys; choose some with -s from: %s",
-			reader->name, buf_text(&list));
+		if (strcmp(key_canonical(name), figure) == 0)
+			return true;
 	}
-	collect_add_keys(spec, DEFAULT_KEYS);
-}
-
-/* Its own name for each key, so that -s SYM and -s sym are one. */
-static void adopt_column_names(struct hist_spec *spec, const struct columns *columns)
-{
-	typeof(spec->keys) typed = spec->keys;
-
-	spec->keys = (typeof(spec->keys)){ 0 };
-	array_each(key, &typed) {
-		int column = key_find_column(columns, *key);
-
-		collect_add_key(spec, str_of(column < 0 ? *key : columns->items[column].name));
-		free(*key);
-	}
-	array_free(&typed);
+	return false;
 }
 
 /* A key that has no value for a caller, or NULL. */
@@ -79,32 +54,21 @@ static void choose_children(struct options *options)
 		stage_usage(
 			"there are no children by %s, since a stack does not give it for callers",
 			obstacle);
-	/* Each stack would be a row for each of its frames. */
+	if (options->children == CHOICE_YES && options->hist.branches != BRANCHES_IF_KEYED)
+		stage_usage("branches are not calls, so they have no children");
+	/* By stack, each stack would be a row for each of its frames. */
 	if (options->children == CHOICE_OPEN &&
-	    (obstacle || hist_find_key(&options->hist, "stack") >= 0))
+	    (obstacle || options->hist.branches != BRANCHES_IF_KEYED || hist_find_key(&options->hist, "stack") >= 0))
 		options->children = CHOICE_NO;
 	options->hist.keeps_paths = options->children != CHOICE_NO || options->report.graph.mode;
 }
 
-void settle_keys(struct options *options, const struct reader *reader)
+void settle_keys(struct options *options, const struct reader *reader, const struct catalog *catalog)
 {
-	struct hist_spec *spec = &options->hist;
-	const char *sort = buf_text(&options->sort), *fields = buf_text(&options->fields);
+	const struct hist_spec *spec = &options->hist;
 
-	/* -s sample alone asks for another order of the usual rows. */
-	collect_add_keys(spec, sort + (*sort == '+'));
-	bool only_orders = !spec->keys.count && !names(&options->sort, "event");
-
-	hist_spec_clear_keys(spec);
-	if (*sort == '+' || (only_orders && (!*fields || *fields == '+')))
-		add_default_keys(spec, reader);
-	collect_add_keys(spec, sort + (*sort == '+'));
-	collect_add_keys(spec, fields + (*fields == '+'));
-	if (only_orders && !spec->keys.count && *fields && !names(&options->fields, "event"))
-		add_default_keys(spec, reader);
-	if (options->has_parent)
-		collect_add_keys(spec, "parent");
-	adopt_column_names(spec, &reader->columns);
+	defaults_choose_keys(options, reader, catalog);
+	options->has_keys = true;
 	if (spec->quantum_ns && hist_find_key(spec, "time") < 0)
 		stage_usage(
 			"--time-quantum is the step of the key time; add that, as in -s time,sym");
@@ -122,7 +86,7 @@ static void settle_children(struct options *options, struct hist *hist)
 		"the children of histograms cannot be added up; make the parts with histo -s +stack";
 	bool has_stacks = hist->has_stacks && !hist->had_children;
 	bool lacks_locations =
-		hist_find_key(hist->spec, "srcline") >= 0 && !hist->stacks.has_locations;
+		hist_find_key(hist->spec, "srcline") >= 0 && hist->stacks.frames.values.count && !hist->stacks.has_locations;
 
 	if (options->children == CHOICE_YES && hist->had_children)
 		stage_usage("%s", cannot_merge);
@@ -149,7 +113,7 @@ static void check_stacks(const struct options *options, const struct hist *hist)
 		stage_usage("a call graph needs stacks, which pmu-sample -g adds");
 	if ((graph->mode || matches_names) && hist->stacks.has_raw_frames)
 		stage_usage("these stacks have no names yet; put symbolize in front of histo");
-	if (graph->mode && graph->by_location && hist->stacks.frames.values.count &&
+	if (graph->mode && graph->by_location && !graph->has_branches && hist->stacks.frames.values.count &&
 	    !hist->stacks.has_locations)
 		stage_usage(
 			"a call graph by %s needs the places of the calls, which symbolize --srcline adds",
@@ -163,12 +127,14 @@ static void note_gaps(struct hist *hist)
 			note(hist, "histograms that had lost rows to a limit were added up: "
 				   "the totals are right, but a row may be too small or absent");
 	if (hist->unweighted) {
-		AUTO_FREE char *text =
-			xasprintf("%" PRIu64 " of the records had no %s, and weigh nothing",
-				  hist->unweighted, buf_text(&hist->weight));
+		AUTO_FREE char *text = xasprintf("some records had no %s, and weigh nothing", buf_text(&hist->weight));
 
 		note(hist, text);
 	}
+	if (hist->lacks_branches)
+		note(hist, "these samples have no branches; pmu-sample -b records them");
+	if (hist->branchless)
+		note(hist, "some samples had no branches, and do not count");
 }
 
 void settle_report(struct options *options, struct hist *hist)
@@ -182,6 +148,7 @@ void settle_report(struct options *options, struct hist *hist)
 	settle_children(options, hist);
 	check_stacks(options, hist);
 	note_gaps(hist);
+	report->order = ORDER_PERIOD;
 	if (figure && strcmp(figure, "samples") == 0)
 		report->order = ORDER_SAMPLES;
 	else if (report->children && (!figure || strcmp(figure, "children") == 0))

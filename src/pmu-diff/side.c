@@ -26,13 +26,14 @@ static void add_default_keys(struct hist_spec *spec, const struct reader *reader
 		collect_add_keys(spec, "dso,sym");
 }
 
-static void on_columns(const struct reader *reader, void *context)
+static void on_columns(const struct reader *reader, const struct catalog *catalog, void *context)
 {
 	struct reading *reading = context;
 	struct hist_spec *spec = &reading->options->hist;
 	const char *sort = reading->options->sort;
 	bool is_counts = reader->kind == STREAM_COUNTS;
 
+	(void)catalog;
 	if (reading->shape->is_settled) {
 		if (is_counts != reading->shape->is_counts)
 			stage_usage("%s holds %s, which cannot be compared with %s", reader->name,
@@ -229,7 +230,7 @@ void side_read(struct side *side, char *path, struct options *options, struct sh
 	records_open(&side->records, files, 0);
 	for (bool more = true; more; hist_free(&reading.hist)) {
 		hist_init(&reading.hist, &options->hist);
-		more = collect_run(&side->records, &reading.hist, on_columns, &reading);
+		more = collect_run(&(struct collector){ &side->records, &reading.hist, on_columns, .context = &reading });
 		if (more)
 			add_run(&reading);
 	}
