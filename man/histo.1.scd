@@ -18,7 +18,8 @@ are exact, whatever their size and the order of the input.
 It reads four kinds of input, which can be mixed if each has the keys:
 
 Samples
-	From *symbolize*(1). The default keys are *comm,dso,sym*.
+	From *symbolize*(1). The default keys are *comm,dso,sym*, or *trace* if all events are
+	tracepoints.
 
 Histograms
 	See *MERGING*. The default keys are the histogram's own.
@@ -47,8 +48,37 @@ Any column is a key. *event* always is one, *symbol* means *sym*, and these are 
 *parent*
 	The innermost function of the stack that matches *--parent*, or *[other]*.
 
+*local_weight*
+	The same as *weight*: the cost of one sample. *--weight weight* gives the sum.
+
 *overhead*, *period*, *sample* and *overhead_children* are no keys: the first of them in *-s*, or
 else in *-F*, orders the rows.
+
+## Fields of tracepoints
+
+A field is a key as [_EVENT_*.*]_FIELD_[*/raw*]. _EVENT_ is a full name (*sched:sched_switch*), a part
+of one that no other has (*switch*), or a number from *%1*. Without it, the key applies to every event
+that has the field, unless a column has that name, as *pid* and *comm* do. Values are as the print
+format shows them, or with */raw* the number. Other events have the value *N/A*.
+
+A star, or *trace_fields*, stands for all fields, and _EVENT_ with a point and a star for those of one
+event. After *symbolize --raw-trace*, *trace_fields* is the default in place of *trace*.
+
+## Branches
+
+With *-b*, or with one of these keys, each taken branch is a record of weight 1. *dso*, *sym* and
+their filters are then about where it went.
+
+*dso_from*, *sym_from*, *srcline_from*, *dso_to*, *sym_to*, *srcline_to*
+	Its ends. *symbol_from* and *symbol_to* are the same as the short forms.
+
+*mispredict*, *in_tx*, *abort*
+	*Y* or *N*. *mispredict* is *N/A* if the hardware did not say.
+
+*cycles*, *weight*, *local_weight*
+	The cycles since the branch before it, or 0 if the hardware did not say.
+
+In samples with no column *branches*, the keys in the first two groups and *cycles* are *N/A*.
 
 # OPTIONS
 
@@ -60,7 +90,7 @@ else in *-F*, orders the rows.
 	*-s*, or stand in for the default. With a leading *+* they follow the default.
 
 *--weight* _COLUMN_
-	Add up this column in place of *period*. It may hold decimals, of which nine count, but no
+	Add up this column, field of a tracepoint or *cycles* of a branch in place of *period*. It may hold decimals, of which nine count, but no
 	negative number. A record without a value weighs nothing, and a note says so.
 
 *--time-quantum* _TIME_
@@ -68,6 +98,23 @@ else in *-F*, orders the rows.
 
 *--separator* _CHAR_
 	The separator of CSV input, where it is none of those that *histo* finds. *\\t* is a TAB.
+
+*-b*, *--branch-stack*
+	Count branches. The default keys are *comm,dso_from,sym_from,sym_to,cycles*.
+
+*--mem-mode*
+	The same as *--weight weight*, with the default keys
+	*local_weight,mem,sym,dso,symbol_daddr,dso_daddr,snoop,tlb,locked*.
+
+*-d*, *--delay* _SECONDS_
+	Write a histogram this often, and one at the end; *fmt* redraws them in place at a terminal.
+	After each, all weights lose an eighth, and what has faded to a sixty-fourth of a sample is
+	forgotten. Losses are counted from the start. The line *#refresh* in the input ends an
+	interval at once, and with _quiet=1_ does so without a histogram. With *-d 0* only such
+	lines do.
+
+*-z*, *--zero*
+	With *-d*: forget everything after each histogram.
 
 *--group*
 	Ask *fmt* to show the events side by side. A line is hidden only if it is under the limits
@@ -120,6 +167,20 @@ say how much was filtered.
 With children, *--dsos*, *--symbols*, *-K* and *-U* choose rows: a function that passes keeps the
 children that do not, and a relative share is of all samples that count for any row.
 
+## Windows
+
+Samples outside the windows are not counted at all, not even as filtered. An event is named as it is
+for a field. Each section starts anew.
+
+*--switch-on* _EVENT_
+	Count only from this event on.
+
+*--switch-off* _EVENT_
+	Stop counting at this event, until the other comes again. One event may be both.
+
+*--show-on-off-events*
+	Report the two events too.
+
 ## Stacks
 
 Patterns are extended regular expressions, matched against function names.
@@ -128,7 +189,7 @@ Patterns are extended regular expressions, matched against function names.
 	Whether to give each row the share of the samples that have it anywhere in their stack, and
 	to order by that. A sample counts once for a row or a subtotal, however deep it recurses.
 	Children are on where the input has stacks, unless *stack* is a key or a key is not known
-	for callers: *ip*, *symoff*, *srcfile*, *vaddr*, *build_id*.
+	for callers: *ip*, *symoff*, *srcfile*, *vaddr*, *build_id*, *symbol_iaddr*.
 
 *-g*, *--graph*
 	Give each row a call graph. A row's own samples show their whole stack, and its children
@@ -145,6 +206,13 @@ Patterns are extended regular expressions, matched against function names.
 	- *function*, or *address* or *srcline*, which both keep apart the calls from different
 	  source lines and need *symbolize --srcline*.
 	- *percent*, *period* or *count*: the figure to show.
+	- *branch*, which is *--branch-history*.
+
+*--branch-history*
+	A call graph in which both ends of each of a sample's branches stand between the sampled frame
+	and its callers. Where a branch was taken, it gives the share predicted, the aborts and the mean
+	cycles. The graph is by *address*, there are no children, and the default keys are
+	*srcline,sym,dso*, or the last two without *symbolize --srcline*.
 
 *-p*, *--parent* _REGEX_
 	Add the key *parent*, with this pattern. With only *-s parent*, the pattern matches system
@@ -214,12 +282,13 @@ output of *fmt -x,* can be read back. CSV has no totals: rows that a limit hid a
 Beside the lines in *pmupipe*(5), a histogram has these. Those from *#view* to *#callgraph*
 come before *#fields*. A key is left out where it does not apply.
 
-*#view* fields group sort_event weight counted percentage quantum
+*#view* fields group sort_event weight counted percentage quantum delay
 	How to show the histogram. _fields_ is the argument of *-F*. _group=1_ asks for the events
 	side by side: first the rows of _sort_event_ in their order, then the other rows as they
 	come. _weight_ names the column that *period* adds up, if that is not *period*;
 	with _counted=1_ each record weighed 1. _quantum_ is the step of the key *time*.
-	_percentage_ is *absolute* or *relative*, and is there when something is filtered.
+	_percentage_ is *absolute* or *relative*, and is there when something is filtered. _delay_
+	is that of *-d*, and says that later sections replace this one.
 
 *#filter* option value
 	One for each filter, as in _option=--dsos_ _value=libc.so.6_.
@@ -249,17 +318,19 @@ come before *#fields*. A key is left out where it does not apply.
 	exact periods of a row that has more than one mode. _mode=k_ marks a kernel function that has
 	children but no samples of its own.
 
-*#call* depth share samples period frame
+*#call* depth share samples period branches predicted aborts cycles frame
 	In the modes *graph* and *fractal*: a node of the call graph of the last *#row*. Nodes come
 	depth first, the heaviest first, from _depth=1_. _frame_ is spelt as in a stack. _share_ is
 	a percentage of the event's total (*graph*), or of the node's parent or row (*fractal*).
+	In a branch history, _branches_ were taken from the node: _predicted_ percent of them as the
+	processor expected, _aborts_ out of a transaction, and after _cycles_ on average.
 
 *#chain* share samples period stack
 	In the modes *flat* and *folded*: one whole chain of the last *#row*, the heaviest first.
 	_stack_ is spelt as a stack, but runs in the _order_ of *#callgraph*.
 
 The quality lines are added up: there is one *#lost* for each event and cause, one *#throttle* for
-each event, one *#unnamed* for each dso and cause, one *#truncated*, and each *#note* once. *#end*
+each event, one *#unnamed* for each dso and cause, one *#truncated* for each cause, and each *#note* once. *#end*
 has the sum of the durations and the first _status_ that is not 0. Each *#host* and *#event* comes
 once, and *#run* if there was only one.
 
@@ -286,6 +357,13 @@ The three hottest functions of one thread, for a spreadsheet:
 
 ```
 histo --tid 812 -s sym -E 3 --percentage relative run.samples | fmt -x,
+```
+
+A live table, and who allocates how much kernel memory:
+
+```
+pmu-sample -a | symbolize | histo -d 2 -E 20 | fmt
+pmu-sample -e kmem:kmalloc -- make | symbolize | histo -s call_site --weight bytes_req | fmt
 ```
 
 Any CSV file:

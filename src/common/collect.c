@@ -28,7 +28,8 @@ static void bind_at_record(const struct collector *collector, struct intake *int
 	const struct input *input = &collector->records->input;
 	const struct columns *columns = &input->reader.columns;
 
-	catalog_take_record(&intake->section.catalog, input_field(input, columns_find(columns, "event")),
+	catalog_take_record(&intake->section.catalog,
+			    input_field(input, columns_find(columns, "event")),
 			    input_field(input, columns_find(columns, "args")));
 	bind_columns(collector, intake);
 }
@@ -71,7 +72,8 @@ static bool read_section(const struct collector *collector, struct intake *intak
 		if (in_section && (item == ITEM_END || item == ITEM_ERROR || item == ITEM_CUT)) {
 			if (is_waiting)
 				bind_columns(collector, intake);
-			intake_close_section(intake, item == ITEM_END ? input_line(input) : STR(""));
+			intake_close_section(intake,
+					     item == ITEM_END ? input_line(input) : STR(""));
 			return true;
 		}
 		if (item == ITEM_COLUMNS) {

@@ -7,7 +7,8 @@ struct collector {
 	struct records *records;
 	struct hist *hist;
 	/* Called before a section's columns are used, so that defaults can depend on them. */
-	void (*on_columns)(const struct reader *reader, const struct catalog *catalog, void *context);
+	void (*on_columns)(const struct reader *reader, const struct catalog *catalog,
+			   void *context);
 	/* Called after each item that is no record; may be NULL. */
 	void (*on_item)(struct intake *intake, enum item item, void *context);
 	void *context;

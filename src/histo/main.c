@@ -43,7 +43,8 @@ int main(int argc, char **argv)
 	live_begin_section(&histo.live);
 	stage_flush();
 	hist_init(&histo.hist, &histo.options.hist);
-	collect_all(&(struct collector){ &histo.records, &histo.hist, on_columns, on_item, &histo });
+	collect_all(
+		&(struct collector){ &histo.records, &histo.hist, on_columns, on_item, &histo });
 	live_begin_section(&histo.live);
 	output_write(&histo.options, &histo.hist, &histo.report, writer);
 	if (!histo.records.input.incomplete)

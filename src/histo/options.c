@@ -43,7 +43,8 @@ static const struct opt table[] = {
 	{ OPT_TIME_QUANTUM, "time-quantum", "TIME", "the step of the key time (100ms)" },
 	{ OPT_SEPARATOR, "separator", "CHAR", "of CSV input, if its header does not show it" },
 	{ 'b', "branch-stack", NULL, "count each taken branch in place of its sample" },
-	{ OPT_MEM_MODE, "mem-mode", NULL, "weigh memory accesses by their cost, by the keys for them" },
+	{ OPT_MEM_MODE, "mem-mode", NULL,
+	  "weigh memory accesses by their cost, by the keys for them" },
 	{ 'd', "delay", "SECONDS", "write a histogram this often; older samples fade" },
 	{ 'z', "zero", NULL, "with -d, start each one afresh" },
 	{ OPT_PERCENT_LIMIT, "percent-limit", "PCT", "hide rows under this share" },
@@ -70,7 +71,8 @@ static const struct opt table[] = {
 	{ OPT_NO_CHILDREN, "no-children", NULL, "do not" },
 	{ 'g', "graph", NULL, "a call graph under each row" },
 	{ OPT_CALL_GRAPH, "call-graph", "SPEC", "the same, in detail: graph,0.5,caller,function" },
-	{ OPT_BRANCH_HISTORY, "branch-history", NULL, "the same, with the branches that led to each sample" },
+	{ OPT_BRANCH_HISTORY, "branch-history", NULL,
+	  "the same, with the branches that led to each sample" },
 	{ 'p', "parent", "REGEX", "add the key parent: the nearest caller that matches" },
 	{ 'x', "exclude-other", NULL, "only samples that have such a parent" },
 	{ OPT_IGNORE_CALLEES, "ignore-callees", "REGEX",
@@ -188,7 +190,8 @@ static bool take_filter(struct options *options, int id, const struct opt_parser
 	else if (id == OPT_FOCUS || id == OPT_IGNORE)
 		add_pattern(&patterns[id == OPT_FOCUS ? PATTERN_FOCUS : PATTERN_IGNORE], parser);
 	else if (id == OPT_SWITCH_ON || id == OPT_SWITCH_OFF)
-		*(id == OPT_SWITCH_ON ? &options->hist.window.on : &options->hist.window.off) = parser->arg;
+		*(id == OPT_SWITCH_ON ? &options->hist.window.on : &options->hist.window.off) =
+			parser->arg;
 	else if (id == 'x')
 		options->hist.stack_rules.exclude_other = true;
 	else

@@ -58,12 +58,14 @@ static void choose_children(struct options *options)
 		stage_usage("branches are not calls, so they have no children");
 	/* By stack, each stack would be a row for each of its frames. */
 	if (options->children == CHOICE_OPEN &&
-	    (obstacle || options->hist.branches != BRANCHES_IF_KEYED || hist_find_key(&options->hist, "stack") >= 0))
+	    (obstacle || options->hist.branches != BRANCHES_IF_KEYED ||
+	     hist_find_key(&options->hist, "stack") >= 0))
 		options->children = CHOICE_NO;
 	options->hist.keeps_paths = options->children != CHOICE_NO || options->report.graph.mode;
 }
 
-void settle_keys(struct options *options, const struct reader *reader, const struct catalog *catalog)
+void settle_keys(struct options *options, const struct reader *reader,
+		 const struct catalog *catalog)
 {
 	const struct hist_spec *spec = &options->hist;
 
@@ -85,8 +87,8 @@ static void settle_children(struct options *options, struct hist *hist)
 	static const char cannot_merge[] =
 		"the children of histograms cannot be added up; make the parts with histo -s +stack";
 	bool has_stacks = hist->has_stacks && !hist->had_children;
-	bool lacks_locations =
-		hist_find_key(hist->spec, "srcline") >= 0 && hist->stacks.frames.values.count && !hist->stacks.has_locations;
+	bool lacks_locations = hist_find_key(hist->spec, "srcline") >= 0 &&
+			       hist->stacks.frames.values.count && !hist->stacks.has_locations;
 
 	if (options->children == CHOICE_YES && hist->had_children)
 		stage_usage("%s", cannot_merge);
@@ -113,8 +115,8 @@ static void check_stacks(const struct options *options, const struct hist *hist)
 		stage_usage("a call graph needs stacks, which pmu-sample -g adds");
 	if ((graph->mode || matches_names) && hist->stacks.has_raw_frames)
 		stage_usage("these stacks have no names yet; put symbolize in front of histo");
-	if (graph->mode && graph->by_location && !graph->has_branches && hist->stacks.frames.values.count &&
-	    !hist->stacks.has_locations)
+	if (graph->mode && graph->by_location && !graph->has_branches &&
+	    hist->stacks.frames.values.count && !hist->stacks.has_locations)
 		stage_usage(
 			"a call graph by %s needs the places of the calls, which symbolize --srcline adds",
 			options->graph_key);
@@ -127,7 +129,8 @@ static void note_gaps(struct hist *hist)
 			note(hist, "histograms that had lost rows to a limit were added up: "
 				   "the totals are right, but a row may be too small or absent");
 	if (hist->unweighted) {
-		AUTO_FREE char *text = xasprintf("some records had no %s, and weigh nothing", buf_text(&hist->weight));
+		AUTO_FREE char *text = xasprintf("some records had no %s, and weigh nothing",
+						 buf_text(&hist->weight));
 
 		note(hist, text);
 	}

@@ -230,7 +230,8 @@ void side_read(struct side *side, char *path, struct options *options, struct sh
 	records_open(&side->records, files, 0);
 	for (bool more = true; more; hist_free(&reading.hist)) {
 		hist_init(&reading.hist, &options->hist);
-		more = collect_run(&(struct collector){ &side->records, &reading.hist, on_columns, .context = &reading });
+		more = collect_run(&(struct collector){ &side->records, &reading.hist, on_columns,
+							.context = &reading });
 		if (more)
 			add_run(&reading);
 	}
