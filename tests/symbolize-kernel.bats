@@ -50,7 +50,7 @@ kernel_profile() {
 		line '#sym' start=0xffffffffc0000000 size=0x10 'dso=[ext4]' name=ext4_read
 		line '#sym' start=0xffffffffa0000000 size=0x10 'dso=[bpf]' name=bpf_prog_1
 		for ip in 0xffffffff81000001 0xffffffffc000000{1,f} 0xffffffffc0000010 0xffffffffa0000001 0xffffffff90000000; do
-			sample 1 $ip k
+			sample 1 "$ip" k
 		done
 		line '#kmap' start=0xffffffffc0000000 size=0x1000 'dso=[xfs]' && sample 1 0xffffffffc0000001 k
 		line '#sym' start=0xffffffffc0000000 size=0x10 'dso=[xfs]' name=xfs_read && sample 1 0xffffffffc0000001 k

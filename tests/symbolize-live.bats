@@ -7,8 +7,8 @@ setup() {
 	need_perf
 }
 
-# touches [OPTION...] <RAW: the samples of each touch_ function.
-touches() { symbolize "$@" | tally dso sym | grep touch_ | paste -sd,; }
+# touches <RAW: the samples of each touch_ function.
+touches() { symbolize | tally dso sym | grep touch_ | paste -sd,; }
 faults() { pmu-sample -e page-faults:u -c 1 -- "$@"; }
 
 @test "one program gives nine equal results, by three linkers in three forms" {

@@ -11,6 +11,7 @@ line() {
 }
 
 # header [EXTRA COLUMN...]
+# shellcheck disable=SC2120
 header() {
 	line '#pmupipe' 1 samples
 	line '#fields' time cpu pid tid comm event period mode ip "$@"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The stream that symbolize writes, and the processes that it follows.
+# shellcheck disable=SC2016 # backquotes are part of a frame
 load helper
 load symbolize
 

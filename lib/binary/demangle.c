@@ -1,8 +1,7 @@
 #include "binary/demangle.h"
 
 #include <libiberty/demangle.h>
-
-#include "base/mem.h"
+#include <stdlib.h>
 
 static void add_piece(const char *piece, size_t length, void *out)
 {
@@ -27,12 +26,13 @@ static bool add_demangled(struct buf *out, const char *mangled, int options)
 void demangle(struct buf *out, struct str name, bool with_params)
 {
 	if (demangle_applies(name)) {
-		AUTO_FREE char *mangled = str_dup(name);
+		char *mangled = str_dup(name);
 		size_t length = strcspn(mangled, "@");
 
 		mangled[length] = '\0';
 		if (add_demangled(out, mangled, DMGL_ANSI | (with_params ? DMGL_PARAMS : 0)))
 			name = str_between(name.ptr + length, name.ptr + name.len);
+		free(mangled);
 	}
 	buf_add(out, name);
 }

@@ -18,10 +18,10 @@ static struct entry entry_at(const struct kallsyms *table, size_t index)
 {
 	struct str rest = str_between(table->text.data + table->lines.items[index].index,
 				      table->text.data + table->text.len);
-	struct str line = { 0 };
+	struct str line = rest;
 
 	str_split(&rest, '\n', &line);
-	struct entry entry = { *line.ptr };
+	struct entry entry = { table->text.data[table->lines.items[index].index] };
 
 	str_word(&line);
 	entry.name = str_word(&line);

@@ -108,7 +108,7 @@ static void add_stub(struct plt *plt, const struct stub *stub, struct plt_target
 static void name_stubs(struct plt *plt, Elf *elf, int fd, const char *section_name,
 		       struct idmap *by_slot)
 {
-	GElf_Shdr header, symbols_header = { 0 };
+	GElf_Shdr header = { 0 }, symbols_header = { 0 };
 	Elf_Scn *section =
 		by_slot->count ? elffile_section_named(elf, section_name, &header) : NULL;
 	Elf_Data *relocations = elffile_data(section);

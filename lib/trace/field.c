@@ -8,6 +8,7 @@ bool field_unhex(struct str digits, struct buf *out)
 	typedef unsigned char bytes16 __attribute__((vector_size(16)));
 	typedef unsigned char bytes8 __attribute__((vector_size(8)));
 	typedef uint16_t pairs8 __attribute__((vector_size(16)));
+	typedef uint64_t words2 __attribute__((vector_size(16)));
 	char *to = buf_reserve(out, digits.len / 2 + sizeof(bytes8));
 	bytes16 invalid = { 0 };
 
@@ -26,7 +27,7 @@ bool field_unhex(struct str digits, struct buf *out)
 		memcpy(to + at / 2, &bytes, sizeof bytes);
 	}
 	out->len += digits.len / 2;
-	return digits.len % 2 == 0 && memcmp(&invalid, &(bytes16){ 0 }, sizeof invalid) == 0;
+	return digits.len % 2 == 0 && !(((words2)invalid)[0] | ((words2)invalid)[1]);
 }
 
 static bool is_word(size_t size)

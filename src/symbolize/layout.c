@@ -100,7 +100,6 @@ bool layout_plan(struct layout *layout, const struct columns *input, const struc
 {
 	SCOPED(columns_free) struct columns output = { 0 };
 
-	array_free(&layout->parts);
 	*layout = (struct layout){
 		.time = columns_find(input, "time"),
 		.pid = columns_find(input, "pid"),

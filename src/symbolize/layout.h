@@ -30,6 +30,6 @@ struct layout {
 	ARRAY(struct part) parts;
 };
 
-/* Replaces the layout, and writes the output's #fields and #types lines. */
+/* Fills a layout that has no parts, and writes the output's #fields and #types lines. */
 bool layout_plan(struct layout *layout, const struct columns *input, const struct options *options,
 		 struct buf *out, struct err *err);

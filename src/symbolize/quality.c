@@ -86,9 +86,7 @@ static void add_file_trouble(const struct file *file, struct buf *out)
 	const char *cure = "use symbolize --symfs or --debuginfod";
 
 	if (str_is(file->identity, "unknown"))
-		buf_add_text(
-			out,
-			"was gone before the source could identify it; keep it for longer, or link it with --build-id");
+		buf_add_text(out, "was gone before the source could identify it; delete it later");
 	else if (file->trouble == ESTALE)
 		buf_printf(out, "is now another build than %s; install that one, or %s",
 			   file->identity.ptr, cure);

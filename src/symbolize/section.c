@@ -49,6 +49,7 @@ void section_close(struct section *section)
 	ahead_clear(&section->ahead);
 	kernel_clear(&section->kernel);
 	files_clear(&section->files);
+	array_free(&section->layout.parts);
 	section->is_open = false;
 }
 
