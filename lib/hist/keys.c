@@ -1,6 +1,7 @@
 #include "hist/keys.h"
 
 #include "csv/header.h"
+#include "hist/branches.h"
 
 #define BY_SYMBOLIZE "put symbolize in front of it"
 #define FOR_TRACEPOINTS "symbolize adds it to the samples of tracepoints"
@@ -12,6 +13,12 @@ static const struct known_key {
 	enum key_role role;
 	const char *hint;
 } known_keys[] = {
+	{ "time" },
+	{ "cpu" },
+	{ "pid" },
+	{ "tid" },
+	{ "comm" },
+	{ "event" },
 	{ "mode", NULL, KEY_MODE },
 	{ "ip", NULL, KEY_OF_ADDRESS },
 	{ "dso", NULL, KEY_DSO, BY_SYMBOLIZE },
@@ -37,8 +44,23 @@ static const struct known_key {
 	{ "symbol_iaddr", NULL, KEY_OF_ADDRESS, FOR_DATA },
 	{ "cgroup", NULL, KEY_OF_SAMPLE, "pmu-sample --all-cgroups adds it" },
 	{ "cgroup_id", NULL, KEY_OF_SAMPLE, "pmu-sample --namespaces adds it" },
+	{ "trace_fields" },
+	{ "overhead" },
+	{ "period" },
 	{ "samples", "sample" },
 	{ "children", "overhead_children" },
+};
+
+/* These have only a hint: a tracepoint's field may have such a name, and keeps it. */
+static const char *const hints[][2] = {
+	{ "addr", "pmu-sample -d adds it" },
+	{ "mem", FOR_MEMORY },
+	{ "tlb", FOR_MEMORY },
+	{ "snoop", FOR_MEMORY },
+	{ "locked", FOR_MEMORY },
+	{ "transaction", "pmu-sample --transaction adds it" },
+	{ "state", "pmu-sample --wall adds it" },
+	{ "branches", "pmu-sample -b adds it" },
 };
 
 static const struct known_key *find(const char *name)
@@ -57,6 +79,17 @@ enum key_role key_role(const char *name)
 	return find(name)->role;
 }
 
+const char *key_known_at(size_t index)
+{
+	if (index < COUNT_OF(known_keys))
+		return known_keys[index].name;
+	index -= COUNT_OF(known_keys);
+	if (index < COUNT_OF(hints))
+		return hints[index][0];
+	index -= COUNT_OF(hints);
+	return index < BRANCH_KEYS ? branches_key_names[index] : NULL;
+}
+
 bool key_is_known(const char *name)
 {
 	return find(name)->name;
@@ -64,18 +97,6 @@ bool key_is_known(const char *name)
 
 const char *key_hint(const char *name)
 {
-	/* These have only a hint: a tracepoint's field may have such a name, and keeps it. */
-	static const char *const hints[][2] = {
-		{ "addr", "pmu-sample -d adds it" },
-		{ "mem", FOR_MEMORY },
-		{ "tlb", FOR_MEMORY },
-		{ "snoop", FOR_MEMORY },
-		{ "locked", FOR_MEMORY },
-		{ "transaction", "pmu-sample --transaction adds it" },
-		{ "state", "pmu-sample --wall adds it" },
-		{ "branches", "pmu-sample -b adds it" },
-	};
-
 	for (size_t i = 0; i < COUNT_OF(hints); i++)
 		if (strcmp(hints[i][0], name) == 0)
 			return hints[i][1];

@@ -16,6 +16,9 @@ enum key_role {
 };
 
 enum key_role key_role(const char *name);
+/* The names that have a meaning, in turn, for completion; a name may repeat. NULL after the last.
+ */
+const char *key_known_at(size_t index);
 /* Whether the name has a meaning of its own. */
 bool key_is_known(const char *name);
 /* How to get a column that the input lacks, or NULL. */

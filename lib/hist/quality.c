@@ -27,9 +27,10 @@ struct counter {
 
 /* Lines about processes, names and machines, and those about the rows of an earlier result. */
 static const char *const dropped[] = {
-	"mmap",	    "sym",   "fork",	  "exit",  "exec",   "kmap",   "kernel", "pending",
-	"nameless", "cpu",   "call",	  "chain", "row",    "total",  "comm",	 "keys",
-	"view",	    "limit", "callgraph", "diff",  "format", "string", "trace",	 "refresh",
+	"mmap",	   "sym",      "fork",	  "exit",  "exec",	"kmap", "kernel",
+	"pending", "nameless", "cpu",	  "call",  "chain",	"row",	"total",
+	"comm",	   "keys",     "view",	  "limit", "callgraph", "diff", "format",
+	"string",  "trace",    "refresh", "gap",
 };
 
 void quality_init(struct quality *quality)

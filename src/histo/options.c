@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
+#include "common/lists.h"
 #include "common/stage.h"
 #include "csv/cell.h"
-#include "histo/lists.h"
 #include "stream/meta.h"
 
 #define DEFAULT_PARENT "^(__(x64|arm64)_)?sys_|^(do|exc)_page_fault"

@@ -1,4 +1,4 @@
-/* The arguments of histo's filters. A mistake in one ends the program. */
+/* The arguments of options that filter records. A mistake in one ends the program. */
 #pragma once
 #include "common/opt.h"
 #include "hist/filter.h"

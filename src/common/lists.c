@@ -1,4 +1,4 @@
-#include "histo/lists.h"
+#include "common/lists.h"
 
 #include <errno.h>
 
