@@ -34,7 +34,7 @@ ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell nproc) --no-print-directory
 endif
 
-.PHONY: all programs units install uninstall clean demo test test-unit test-vm test-interop bench \
+.PHONY: all programs units clean demo test test-unit test-vm test-interop bench \
 	lint format
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -85,21 +85,8 @@ $(BUILD)/lib/render/flame.o: lib/render/flame.js lib/render/flame.css
 
 -include $(wildcard $(BUILD)/lib/*/*.d $(BUILD)/src/*/*.d $(BUILD)/tests/unit/*.d)
 
-INSTALLED = $(subst fmt,pmu-fmt,$(TOOLS))
-page_path = $(DESTDIR)$(MANDIR)/man$(subst .,,$(suffix $(1)))/$(notdir $(1))
-
-# The short name is a link, made only where nothing else is called fmt.
-install: all
-	install -d '$(DESTDIR)$(BINDIR)'
-	install -m 755 $(addprefix $(BIN)/,$(INSTALLED)) '$(DESTDIR)$(BINDIR)'
-	case '$(BINDIR)' in /bin | /usr/bin) ;; *) \
-		test -e '$(DESTDIR)$(BINDIR)/fmt' || ln -s pmu-fmt '$(DESTDIR)$(BINDIR)/fmt' ;; esac
-	$(foreach page,$(PAGES),install -D -m 644 $(page) '$(call page_path,$(page))' &&) true
-
-uninstall:
-	test "$$(readlink '$(DESTDIR)$(BINDIR)/fmt')" != pmu-fmt || rm '$(DESTDIR)$(BINDIR)/fmt'
-	rm -f $(foreach tool,$(INSTALLED),'$(DESTDIR)$(BINDIR)/$(tool)') \
-		$(foreach page,$(PAGES),'$(call page_path,$(page))')
+include packaging.mk
+-include robustness.mk
 
 clean:
 	rm -rf $(BUILD) $(BIN)
@@ -137,13 +124,14 @@ bench:
 
 C_FILES = $(sort $(shell find lib src tests -name '*.[ch]'))
 SHELL_FILES = $(sort $(shell grep -rlE '^.!.*\b(sh|bash|bats)$$' .ci scripts tests docs) \
-	$(shell find tests -name '*.bash'))
+	$(shell find tests completion -name '*.bash'))
 TIDIED = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 lint:
 	@scripts/packages install build test lint
 	@clang-format --dry-run --Werror $(C_FILES)
 	@shellcheck -x $(SHELL_FILES)
+	@scripts/check-layers
 	@$(MAKE) BUILD=$(BUILD)/strict BIN=$(BUILD)/strict/bin CFLAGS='-O2 -Werror' programs units
 	@$(MAKE) -k $(TIDIED)
 

@@ -218,6 +218,9 @@ The source writes down the names that a later stage could not look up. Names are
 	So many samples were dropped, by a full *ring*, by the *queue* of a slow reader, or by the
 	*kernel* or the hardware before they reached a ring. With _records_ in place of _samples_, they were mappings, forks and names.
 
+*#gap*
+	Samples are missing just before this line; *#lost* counts them.
+
 *#throttle* event count
 	The kernel paused the event so many times, because its interrupts took too long.
 
@@ -246,11 +249,12 @@ period. Rows come event by event, in report order. The quality lines of the samp
 # COUNTS
 
 The columns start with *time scope cpus event count unit status*, whatever the options; see
-*pmu-count*(1). _time_ is in seconds since the start.
+*pmu-count*(1). _time_ is in seconds since the start. With *-r*, *#end* also has _runs_.
 
 # TABLES
 
-A table has whatever columns its *#fields* line says.
+A table has whatever columns its *#fields* line says. The tools that write tables describe them,
+and their own metadata, under COLUMNS in their manuals.
 
 # SEE ALSO
 

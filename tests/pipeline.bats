@@ -108,6 +108,7 @@ row_of() {
 	delivered=$(symbolize raw | grep -c $'\ttouch_flood\t')
 	((lost > 0 && delivered + lost >= 100000 && delivered + lost < 100500))
 	contains "$(touches raw)" "b=200"
+	grep -qx '#gap' raw
 	contains "$(symbolize raw | histo | fmt)" "lost"
 }
 

@@ -18,7 +18,8 @@ make_cgroup() {
 	need_root
 	local mount
 	mount=$(awk '$3 == "cgroup" && $4 ~ /perf_event/ { v1 = $2 } $3 == "cgroup2" { v2 = $2 } END { print v1 ? v1 : v2 }' /proc/mounts)
-	[[ -n $mount ]] && mkdir "$mount/pmupipe-test-$$" || skip "cannot make a cgroup"
+	[[ -n $mount ]] || skip "no cgroup hierarchy is mounted"
+	mkdir "$mount/pmupipe-test-$$" || skip "cannot make a cgroup"
 	CGROUP=$mount/pmupipe-test-$$
 }
 

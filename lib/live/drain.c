@@ -71,8 +71,12 @@ static void take_sample(struct drain *drain, const struct record *record,
 	}
 	if (!has_room(drain)) {
 		sampled->dropped++;
+		drain->dropping = true;
 		return;
 	}
+	if (drain->dropping)
+		transcript_write_gap(drain->out);
+	drain->dropping = false;
 	if (sampled->role == ROLE_RUNNING) {
 		wall_running(&drain->wall, record);
 	} else if (sampled->role == ROLE_LEAVING) {
@@ -117,6 +121,7 @@ static void take_loss(struct drain *drain, const struct record *record,
 		return;
 	}
 	drain->overflowed = true;
+	transcript_write_gap(drain->out);
 	/* The record does not say what was lost, only who wrote next; most are samples. */
 	if (!drain->sampler->counts_losses)
 		(sampled ?: drain->sampler->events.items)->lost += record->lost;

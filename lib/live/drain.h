@@ -18,6 +18,7 @@ struct drain {
 
 	uint64_t samples, lost; /* of all events, so far */
 	uint64_t lost_records; /* not yet written */
+	bool dropping; /* the last sample found the backlog full */
 	bool overflowed; /* a ring has, since the losses were last read */
 	struct readings readings;
 	struct idmap chosen; /* for overlapping counters: tid to the ones that are listened to */

@@ -4,7 +4,7 @@
 
 static bool outlives_its_samples(struct str line)
 {
-	return str_starts(line, "#") && !str_starts(line, "#lost\t") &&
+	return str_starts(line, "#") && !str_is(line, "#gap") && !str_starts(line, "#lost\t") &&
 	       !str_starts(line, "#throttle\t");
 }
 

@@ -75,6 +75,12 @@ void transcript_write_lost(struct buf *out, const struct transcript_event *event
 	meta_end(out);
 }
 
+void transcript_write_gap(struct buf *out)
+{
+	meta_begin(out, "gap");
+	meta_end(out);
+}
+
 void transcript_write_nameless(struct buf *out, const char *dso, const char *cause)
 {
 	meta_begin(out, "nameless");

@@ -66,6 +66,7 @@ void transcript_write_strings(struct buf *out, struct str printk_formats);
  * samples. */
 void transcript_write_lost(struct buf *out, const struct transcript_event *event, uint64_t count,
 			   const char *by);
+void transcript_write_gap(struct buf *out);
 void transcript_write_nameless(struct buf *out, const char *dso, const char *cause);
 /* Writes a #throttle line, if there is anything to tell. */
 void transcript_write_throttles(struct buf *out, struct transcript_event *event);

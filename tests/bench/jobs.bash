@@ -154,8 +154,8 @@ job_keys() {
 		for (i = 0; i < 10000000; i++) printf "/item/%d\t%d\n", rand() * 1000000, rand() * 1000 + 1
 		print "#end" }' >keys.table
 	# shellcheck disable=SC2016 # awk's fields
-	echo 'BEGIN { FS = "\t" } !/^#/ { sum[$1] += $2 } END { for (key in sum) print sum[key], key }' >keys.awk
-	race 'histo -s key --weight bytes keys.table' 'mawk -f keys.awk keys.table'
+	echo '!/^#/ { sum[$1] += $2 } END { for (key in sum) print sum[key], key }' >keys.awk
+	race 'histo -s key --weight bytes keys.table' 'mawk -F\t -f keys.awk keys.table'
 	report '10M records, 1M keys' 5 keys_agree
 }
 
