@@ -33,7 +33,8 @@ user code). With stacks, *Children* is the share of a function and all that it c
 own. In a group, *-* stands where an event has no such row.
 
 The call graphs of *histo -g* go below their rows; in a group, those of the event that gives the
-order. Only a fork indents, and a frame that weighs as much as the one before it has no figure.
+order. Only a fork indents, and a frame that weighs as much as the one before it has no figure. In a
+branch history, a branch has how often it was taken, predicted and aborted, and its mean cycles.
 
 Any other stream is listed as it arrives, a row for each record. The titles come again when a column
 has had to widen. A sample's stack goes below it, innermost frame first. Counts leave out *raw*,

@@ -227,3 +227,8 @@ annotated() {
 @test "an annotation by line keeps the source's indentation" {
 	same "$(annotated 'srcline|source' 'text|text' '100|4|a.c:2|\tx++;' | fmt --no-header)" "  100.00%  a.c:2      x++;"
 }
+
+@test "a branch in a call graph has its predictions, aborts and cycles" {
+	contains "$(graphed mode=graph '#call|depth=1|share=9|branches=8|predicted=87.5|aborts=1|cycles=12.25|frame=a`f' | fmt)" \
+		"9.00% f (taken 8 times, predicted 87.50%, 1 abort, 12.3 cycles)"
+}

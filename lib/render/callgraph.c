@@ -47,7 +47,7 @@ bool callgraph_add(struct callgraph *graph, struct str line, bool starts_row, st
 		mark_elder_sibling(graph, (uint32_t)depth);
 	array_push(&graph->nodes,
 		   (struct callgraph_node){
-			   meta_get(line, figures[graph->figure]), meta_get(line, "period"),
+			   line, meta_get(line, figures[graph->figure]), meta_get(line, "period"),
 			   meta_get(line, in_tree ? "frame" : "stack"), (uint32_t)depth });
 	return true;
 }
@@ -70,6 +70,32 @@ static void add_figure(const struct callgraph *graph, struct str figure, size_t 
 	memset(out->data + start, ' ', padding);
 }
 
+/* Of the branches that a node stands for, in a branch history. */
+static void add_branches(struct str line, struct buf *out)
+{
+	uint64_t count, aborts = 0;
+	double figure;
+
+	if (!meta_get_u64(line, "branches", &count))
+		return;
+	buf_add(out, STR(" (taken "));
+	text_add_count(out, count, "time");
+	if (num_parse_real(meta_get(line, "predicted"), &figure)) {
+		buf_add(out, STR(", predicted "));
+		text_add_share(out, figure, 100);
+	}
+	if (meta_get_u64(line, "aborts", &aborts) && aborts) {
+		buf_add(out, STR(", "));
+		text_add_count(out, aborts, "abort");
+	}
+	if (num_parse_real(meta_get(line, "cycles"), &figure)) {
+		buf_add(out, STR(", "));
+		text_add_decimal(out, figure, 1);
+		buf_add(out, STR(" cycles"));
+	}
+	buf_add_char(out, ')');
+}
+
 static void draw_chain(const struct callgraph *graph, const struct callgraph_node *node,
 		       size_t width, struct buf *out)
 {
@@ -79,11 +105,14 @@ static void draw_chain(const struct callgraph *graph, const struct callgraph_nod
 	add_figure(graph, node->figure, width, out);
 	if (graph->folded) {
 		text_add_stack(out, frames);
+		add_branches(node->line, out);
 		buf_add_char(out, '\n');
 		return;
 	}
 	for (struct str frame; str_split(&frames, ';', &frame);) {
 		text_add_frame(out, frame);
+		if (!frames.ptr)
+			add_branches(node->line, out);
 		buf_add_char(out, '\n');
 		if (frames.ptr)
 			buf_add_repeated(out, ' ', strlen(MARGIN) + width + 1);
@@ -116,6 +145,7 @@ static void draw_tree(const struct callgraph *graph, const struct callgraph_node
 		else
 			add_figure(graph, node->figure, width, out);
 		text_add_frame(out, node->frames);
+		add_branches(node->line, out);
 		buf_add_char(out, '\n');
 	}
 }

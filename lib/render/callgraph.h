@@ -4,7 +4,7 @@
 #include "base/buf.h"
 
 struct callgraph_node {
-	struct str figure, period, frames;
+	struct str line, figure, period, frames;
 	uint32_t depth; /* from 1 in a tree; 0 for a whole chain */
 	bool has_next_sibling;
 };

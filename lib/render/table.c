@@ -36,6 +36,15 @@ static const struct known_column {
 	{ "parent", "Parent" },
 	{ "srcline", "Source:Line" },
 	{ "srcfile", "Source File" },
+	{ "dso_from", "Source Shared Object" },
+	{ "dso_to", "Target Shared Object" },
+	{ "sym_from", "Source Symbol" },
+	{ "sym_to", "Target Symbol" },
+	{ "srcline_from", "From Source:Line" },
+	{ "srcline_to", "To Source:Line" },
+	{ "symbol_daddr", "Data Symbol" },
+	{ "dso_daddr", "Data Object" },
+	{ "symbol_iaddr", "Code Symbol" },
 };
 
 /* One column of the table. */

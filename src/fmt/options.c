@@ -1,10 +1,9 @@
 #include "fmt/options.h"
 
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/num.h"
+#include "common/display.h"
 #include "common/stage.h"
 #include "csv/cell.h"
 
@@ -20,7 +19,7 @@ enum {
 	OPT_FROM,
 };
 
-enum { WIDEST_COLUMN = 10000, USUAL_SCREEN_WIDTH = 80 };
+enum { USUAL_SCREEN_WIDTH = 80 };
 
 const struct opt options_table[] = {
 	{ 'H', "hierarchy", NULL, "nest the rows under the subtotals of their keys" },
@@ -84,19 +83,6 @@ static void set_format(struct options *options, enum format format)
 	options->format = format;
 }
 
-static void take_widths(struct look *look, const struct opt_parser *parser)
-{
-	struct str list = str_of(parser->arg);
-	uint64_t width;
-
-	look->widths.count = 0;
-	for (struct str item; str_split(&list, ',', &item);) {
-		if (!num_parse_u64(str_trim(item), &width) || width > WIDEST_COLUMN)
-			opt_refuse(parser, "a list of widths up to 10000, such as 8,20,0");
-		array_push(&look->widths, width);
-	}
-}
-
 static void take_separator(struct options *options, const struct opt_parser *parser)
 {
 	struct err err;
@@ -125,7 +111,7 @@ static void take(struct options *options, int id, const struct opt_parser *parse
 		options->look.show_period = true;
 		break;
 	case 'w':
-		take_widths(&options->look, parser);
+		display_take_widths(&options->look, parser);
 		break;
 	case OPT_NO_HEADER:
 		options->look.no_header = true;
@@ -161,7 +147,6 @@ static void take(struct options *options, int id, const struct opt_parser *parse
 
 static void suit_terminal(struct options *options)
 {
-	const char *no_colour = getenv("NO_COLOR");
 	struct winsize size = { 0 };
 
 	if (!isatty(STDOUT_FILENO))
@@ -170,8 +155,7 @@ static void suit_terminal(struct options *options)
 		stage_usage("%s is not for a terminal; add > FILE", format_names[options->format]);
 	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
 	options->look.screen_width = size.ws_col ?: USUAL_SCREEN_WIDTH;
-	options->look.colour =
-		!(no_colour && *no_colour) && !str_is(str_of(getenv("TERM")), "dumb");
+	options->look.colour = display_wants_colour();
 }
 
 void options_parse(struct options *options, int argc, char **argv)

@@ -1,0 +1,8 @@
+/* The stages in front of pmu-top: the sampler, unless standard input has samples, and symbolize. */
+#pragma once
+#include "pmu-top/top.h"
+
+/* Afterwards, standard input is symbolize's output. */
+void source_start(struct top *top);
+/* Asks a sampler that runs as a flight recorder for its newest samples. */
+void source_poke(const struct top *top);
