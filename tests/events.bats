@@ -169,6 +169,16 @@ with_fake_pmus() { unshare -m sh -c 'mount --bind pmus /sys/bus/event_source/dev
 	contains "$output" "task $$ belongs to another user"
 }
 
+@test "root without capabilities is not told to use sudo, and CAP_PERFMON is enough for a user" {
+	need_nobody
+	run -1 setpriv --bounding-set=-all pmu-count -a true
+	contains "$output" 'root lacks the capability here'
+	as_nobody true
+	run -0 setpriv --reuid=65534 --regid=65534 --clear-groups --inh-caps=+perfmon --ambient-caps=+perfmon \
+		.bin/pmu-count -a --records -e context-switches true
+	same "$(columns event status <<<"$output")" 'context-switches ok'
+}
+
 @test "a machine with no PMU is named as the cause" {
 	! compgen -G '/sys/bus/event_source/devices/*/cpus' && [[ ! -e /sys/bus/event_source/devices/cpu ]] || skip "this machine has a PMU"
 	run -0 pmu-count -x, -e cycles:u true

@@ -52,6 +52,12 @@ static bool needs_level(const struct refusal *refusal, const char *what, int nee
 	AUTO_FREE char *path = own_path();
 	int level = paranoid_level();
 
+	if (geteuid() == 0)
+		return fail(
+			err, refusal->code,
+			"%s is not allowed while kernel.perf_event_paranoid is %d, and root lacks the "
+			"capability here. Start the container with \"--cap-add %s\", or set the level to %d on the host",
+			what, level, level > LEVEL_OWN_USER_MODE ? "SYS_ADMIN" : "PERFMON", needed);
 	/* Debian's level 3 and Ubuntu's 4 yield to CAP_SYS_ADMIN, and not always to CAP_PERFMON. */
 	return fail(
 		err, refusal->code,
