@@ -45,7 +45,8 @@ terminal, messages and a command's output wait until the end.
 	Zero the history at each refresh, or let it fade.
 
 *s*, *S*
-	Annotate a function, by default the selected one; go back to the table.
+	Annotate a function, by default the selected one, from its hottest instruction; go back to
+	the table.
 
 *F*
 	Ask for the share below which an annotation leaves instructions out.
@@ -137,7 +138,8 @@ Any other key shows this list.
 
 The long options of *pmu-sample*(1), *symbolize*(1), *histo*(1) and *pmu-annotate*(1) go to the first
 of these that has them, except those that name input and output. *--weight* is that of *histo*.
-*--group*, *--max-stack* and the options that find files go to all that have them. With
+*--group*, *--max-stack* and the options that find files go to all that have them. For the
+default event with no stacks, the rings are of 1 MiB. With
 *--overwrite*, each refresh fetches the sampler's newest samples. With *--dump-symtab*, the symbol
 tables are printed when sampling ends, in place of the view.
 

@@ -128,3 +128,8 @@ other;[truncated];[libc.so.6] 15"
 			"$(table 'a|b' 'text|text' "é|$value" | fmt -x, --no-header | cut -d, -f2-)"
 	done
 }
+
+@test "live histograms, which overlap, are not added up" {
+	run -1 fmt --folded <(mixed_samples | histo -d 0 -s stack)
+	contains "$output" "leave -d out"
+}

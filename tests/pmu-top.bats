@@ -181,6 +181,7 @@ on_live_feed() {
 	workload faults
 	contains "$(pmu-top -e page-faults:u -c 1 -s srcline -d 1000 ./faults)" faults.c:
 	contains "$(pmu-top -e page-faults:u -c 1 --children -d 1000 ./faults)" "[.] main"
+	contains "$(pmu-top -e page-faults:u -c 1 -s dso_daddr -d 1000 ./faults)" "Data Object"
 }
 
 is_gone() { [[ ! -e /proc/$1 || $(<"/proc/$1/stat") == *") Z "* ]]; }

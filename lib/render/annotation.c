@@ -49,7 +49,8 @@ void annotation_tell_function(struct annotation *annotation, struct str line, st
 	uint64_t samples = 0;
 	double overhead = 0;
 
-	annotation->last_srcline.len = 0;
+	annotation->last_srcline.len = annotation->hottest_row = 0;
+	annotation->largest_share = 0;
 	meta_get_u64(line, "samples", &samples);
 	num_parse_real(meta_get(line, "overhead"), &overhead);
 	text_add_name(lines, meta_get(line, "sym"));
@@ -126,6 +127,10 @@ void annotation_add(struct annotation *annotation, const struct fields *fields, 
 
 	if (at->text >= 0)
 		add_source_row(annotation, fields, grid);
+	if (share > annotation->largest_share) {
+		annotation->largest_share = share;
+		annotation->hottest_row = grid->cells.count / (grid->columns.count + 1);
+	}
 	/* Cold rows stay blank, so that the eye finds the others. */
 	if (share)
 		text_add_share(&grid->text, share, 100);

@@ -9,6 +9,8 @@ struct annotation {
 		int share, samples, period, address, bytes, text, target, srcline, inlined, source;
 	} at; /* columns, or -1 for those not shown */
 	struct buf last_srcline;
+	double largest_share;
+	size_t hottest_row; /* in the grid, of the current function */
 };
 
 /* Adds the columns to the grid. False, having done nothing, if these records are not of its kind.

@@ -12,10 +12,13 @@ static double figure(struct str total, const char *key)
 	return value;
 }
 
-static void add_samples(const struct summary_event *event, const char *key, struct buf *lines)
+static void add_samples(const struct summary *summary, const struct summary_event *event,
+			const char *key, struct buf *lines)
 {
 	text_add_count(lines, (uint64_t)figure(event->total, key),
-		       event->name.len ? "sample" : "record");
+		       summary_counts_branches(summary) ? "branch record"
+		       : event->name.len		? "sample"
+							: "record");
 }
 
 static void tell_total(const struct summary *summary, const struct summary_event *event,
@@ -27,13 +30,16 @@ static void tell_total(const struct summary *summary, const struct summary_event
 
 	text_add_name(lines, event->name);
 	buf_add_text(lines, event->name.len ? ": " : "");
-	add_samples(event, "samples", lines);
-	if (weight.len || !str_equal(period, meta_get(event->total, "samples"))) {
+	add_samples(summary, event, "samples", lines);
+	if (!summary_counts_branches(summary) &&
+	    (weight.len || !str_equal(period, meta_get(event->total, "samples")))) {
 		buf_add(lines, STR(", total "));
 		text_add_name(lines, weight);
 		buf_add_text(lines, weight.len ? " " : "");
 		if (event->unit.len && !weight.len)
 			text_add_amount(lines, figure(event->total, "period"), event->unit);
+		else if (period.len && memchr(period.ptr, '.', period.len))
+			text_add_amount(lines, figure(event->total, "period"), STR(""));
 		else
 			text_add_grouped(lines, period);
 	}
@@ -66,7 +72,7 @@ static void tell_filtered(const struct summary *summary, const struct summary_ev
 		text_add_name(lines, value);
 	}
 	buf_add(lines, STR(": "));
-	add_samples(event, "filtered_samples", lines);
+	add_samples(summary, event, "filtered_samples", lines);
 	buf_add(lines, STR(" ("));
 	text_add_share(lines, filtered, filtered + figure(event->total, "period"));
 	buf_printf(lines, "). Shares are of %s.\n",

@@ -256,7 +256,7 @@ static bool take_record(struct profile *profile, const struct reader *reader, st
 	    !read_weight(reader, profile->at.base_weight, &base_weight, err))
 		return false;
 	/* A row of a histogram that has children only. */
-	if (!samples)
+	if (!samples && !weight)
 		return true;
 	struct profile_stack *stack =
 		dict_put(&profile->stacks, key_of(profile, &reader->fields), &added);
@@ -329,6 +329,10 @@ bool profile_take(struct profile *profile, enum item item, const struct reader *
 		return take_record(profile, reader, err);
 	if (item == ITEM_COLUMNS)
 		return take_columns(profile, reader, look, err);
+	if (item == ITEM_META && str_is(meta_name(reader->fields.line), "view") &&
+	    meta_get(reader->fields.line, "delay").ptr)
+		return fail(err, EINVAL,
+			    "the histograms of histo -d do not add up to a profile; leave -d out");
 	if (item == ITEM_META)
 		take_meta(profile, reader->fields.line, look);
 	if (item == ITEM_END || item == ITEM_CUT || item == ITEM_ERROR)

@@ -57,6 +57,11 @@ static bool is_optional(const char *name)
 	return false;
 }
 
+bool summary_counts_branches(const struct summary *summary)
+{
+	return str_is(meta_get(summary->view, "weight"), "branches");
+}
+
 static bool take_columns(struct summary *summary, const struct columns *columns,
 			 const struct look *look, struct err *err)
 {
@@ -66,8 +71,10 @@ static bool take_columns(struct summary *summary, const struct columns *columns,
 	if (summary->event_column < 0)
 		return fail(err, EINVAL, "a histogram needs the column \"event\"");
 	/* Whoever names a weight wants its sums. */
-	const char *defaults = meta_get(summary->view, "weight").len ? "children,overhead,period"
-								     : "children,overhead";
+	const char *defaults =
+		meta_get(summary->view, "weight").len && !summary_counts_branches(summary)
+			? "children,overhead,period"
+			: "children,overhead";
 
 	if (!choice_settle(&summary->choice, columns, look, defaults, err))
 		return false;

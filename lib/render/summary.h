@@ -45,5 +45,7 @@ void summary_free(struct summary *summary);
 bool summary_take(struct summary *summary, enum item item, const struct reader *reader,
 		  const struct look *look, struct err *err);
 
+/* Under histo -b, its samples and periods are both numbers of branches. */
+bool summary_counts_branches(const struct summary *summary);
 /* The name of the process or thread in this column of the entry; absent if it is not known. */
 struct str summary_comm(struct summary *summary, const struct summary_entry *entry, int column);

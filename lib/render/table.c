@@ -62,6 +62,7 @@ struct table {
 	struct known_column *formats; /* one for each column of the summary */
 	ARRAY(struct slot) slots;
 	int sys, us, dso, mode; /* columns, or -1 */
+	bool is_live; /* sums have faded into fractions, which are not worth showing */
 	struct grid grid;
 	struct table_part *part; /* NULL for all tables */
 };
@@ -216,7 +217,7 @@ static void add_figure(struct table *table, const struct slot *slot,
 {
 	struct grid *grid = &table->grid;
 	enum colour colour = COLOUR_NONE;
-	double percent = 0;
+	double percent = 0, faded;
 
 	if (!entry) {
 		buf_add_char(&grid->text, '-');
@@ -224,6 +225,9 @@ static void add_figure(struct table *table, const struct slot *slot,
 		   num_parse_real(entry->values[slot->column], &percent)) {
 		text_add_share(&grid->text, percent, 100);
 		colour = grid_colour_of_share(percent);
+	} else if (table->is_live && table->formats[slot->column].style == STYLE_SUM &&
+		   num_parse_real(entry->values[slot->column], &faded)) {
+		text_add_decimal(&grid->text, faded, 0);
 	} else {
 		text_add_name(&grid->text, entry->values[slot->column]);
 	}
@@ -313,6 +317,7 @@ bool table_draw(struct summary *summary, const struct look *look, struct str war
 		.event_count = 1,
 		.formats = formats,
 		.part = part,
+		.is_live = meta_get(summary->view, "delay").ptr,
 		.sys = columns_find(columns, "overhead_sys"),
 		.us = columns_find(columns, "overhead_us"),
 		.dso = columns_find(columns, "dso"),

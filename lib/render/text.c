@@ -8,6 +8,7 @@
 #include "base/mem.h"
 #include "render/plain.h"
 #include "stream/escape.h"
+#include "stream/format.h"
 #include "stream/frame.h"
 
 void text_add_name(struct buf *out, struct str spelt)
@@ -34,6 +35,11 @@ void text_add_frame(struct buf *out, struct str spelt)
 	struct frame frame = frame_parse(spelt);
 
 	text_add_name(out, frame.sym);
+	if (str_is(frame.sym, STREAM_UNKNOWN) && frame.dso.len &&
+	    !str_is(frame.dso, STREAM_UNKNOWN)) {
+		buf_add(out, STR(" in "));
+		text_add_name(out, frame.dso);
+	}
 	if (frame.location.len) {
 		buf_add_char(out, ' ');
 		text_add_name(out, frame.location);

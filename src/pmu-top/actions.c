@@ -22,6 +22,7 @@ static void annotate(struct top *top, struct str symbol, struct str dso)
 	replace(&top->symbol, symbol);
 	replace(&top->dso, dso);
 	top->page.cursor = top->page.first = 0;
+	top->has_seen_hottest = false;
 	if (top->symbol && top->has_columns)
 		stages_annotate(top);
 }
@@ -58,8 +59,11 @@ void actions_toggle_callers(struct top *top)
 	const struct summary_entry *row = page_row(top);
 	bool is_first = !top->expanded.values.count;
 
-	if (!top->has_stacks) {
-		refuse(top, "Callers need stacks; start pmu-top with -g.");
+	if (!top->has_stacks || summary_counts_branches(&top->summary)) {
+		refuse(top,
+		       top->has_stacks
+			       ? "Branches have no callers; try --branch-history in place of -b."
+			       : "Callers need stacks; start pmu-top with -g.");
 		return;
 	}
 	if (!row)
@@ -186,6 +190,7 @@ bool actions_set_annotation_limit(struct top *top, struct str typed)
 	if (!num_parse_real(typed, &limit) || limit < 0 || limit > 100)
 		return false;
 	top->options.annotation_limit = limit;
+	top->has_seen_hottest = false;
 	if (top->symbol && top->has_columns)
 		stages_annotate(top);
 	return true;

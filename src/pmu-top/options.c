@@ -58,7 +58,7 @@ static const struct letter {
 
 /* What a key or an option needs of another stage, unless another option has settled it. */
 static const struct need {
-	const char *names;
+	const char *names; /* NULL for always */
 	enum tool tool;
 	const char *option, *unless;
 } needs[] = {
@@ -74,7 +74,10 @@ static const struct need {
 	{ "addr symbol_daddr dso_daddr symbol_iaddr mem tlb snoop locked", TOOL_SAMPLER, "data" },
 	{ "dso_from dso_to sym_from sym_to srcline_from srcline_to mispredict in_tx abort cycles "
 	  "--branch-history --branch-stack", TOOL_SAMPLER, "branch-any", "--branch-filter" },
-	{ "--branch-any --branch-filter", TOOL_HISTO, "branch-stack", "--branch-history stack" },
+	{ "--branch-any --branch-filter", TOOL_HISTO, "branch-stack", "--branch-history" },
+	/* The sampler's rings are made for far more than the default event can send. */
+	{ NULL, TOOL_SAMPLER, "mmap-pages=1M", "--mmap-pages --event --pfm-events --freq --count "
+	  "--sched --wall --stacks --call-graph --branch-any --branch-filter --overwrite" },
 };
 /* clang-format on */
 
@@ -247,9 +250,13 @@ static bool has_any(struct parsing *parsing, const char *names)
 
 static void meet_needs(struct parsing *parsing)
 {
-	for (const struct need *need = needs; need < needs + COUNT_OF(needs); need++)
-		if (has_any(parsing, need->names) && !has_any(parsing, need->unless))
-			words_add(&parsing->options->words[need->tool], "--%s", need->option);
+	for (const struct need *need = needs; need < needs + COUNT_OF(needs); need++) {
+		if ((need->names && !has_any(parsing, need->names)) ||
+		    has_any(parsing, need->unless))
+			continue;
+		words_add(&parsing->options->words[need->tool], "--%s", need->option);
+		buf_printf(&parsing->names, " --%s", need->option);
+	}
 }
 
 static bool stdin_may_have_samples(void)

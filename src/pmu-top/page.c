@@ -121,10 +121,26 @@ static void add_row(struct top *top, const struct summary_entry *entry, struct s
 		page->cursor = MIN(start + page->cursor_below, page->lines.count - 1);
 }
 
-static void add_lines(struct page *page, struct str text)
+/* It opens at its hottest instruction, in the middle of the screen. */
+static void compose_annotation(struct top *top)
 {
-	for (struct str line; str_split(&text, '\n', &line) && text.ptr;)
+	struct str text = buf_str(&top->annotation);
+	struct page *page = &top->page;
+
+	for (struct str line; str_split(&text, '\n', &line) && text.ptr;) {
+		if (!page->lines.count && str_starts(line, "#")) {
+			buf_add(&page->header, (struct str){ line.ptr, line.len + 1 });
+			continue;
+		}
+		if (!top->has_seen_hottest && top->hottest_offset &&
+		    line.ptr == top->annotation.data + top->hottest_offset) {
+			top->has_seen_hottest = true;
+			page->cursor = page->lines.count;
+			page->first =
+				page->cursor - MIN(page->cursor, (size_t)MAX(page->height, 0) / 2);
+		}
 		array_push(&page->lines, (struct page_line){ line });
+	}
 }
 
 static void compose_table(struct top *top)
@@ -159,7 +175,7 @@ void page_compose(struct top *top)
 		top->event = 0;
 	compose_header(top);
 	if (top->symbol)
-		add_lines(page, buf_str(&top->annotation));
+		compose_annotation(top);
 	else
 		compose_table(top);
 	page->cursor = MIN(page->cursor, page->lines.count ? page->lines.count - 1 : 0);

@@ -163,6 +163,9 @@ static void read_annotation(struct top *top, int fd)
 		}
 	}
 	listing_draw(&listing, out);
+	if (listing.annotation.largest_share)
+		top->hottest_offset =
+			listing.grid.row_offsets.items[listing.annotation.hottest_row];
 }
 
 void stages_annotate(struct top *top)
@@ -173,7 +176,7 @@ void stages_annotate(struct top *top)
 	struct err err;
 
 	top->page.lines.count = 0;
-	top->annotation.len = 0;
+	top->annotation.len = top->hottest_offset = 0;
 	words_add_all(&words, &top->options.words[TOOL_ANNOTATE]);
 	words_add(&words, "--symbol=%s", top->symbol);
 	if (top->dso)

@@ -54,6 +54,8 @@ struct top {
 	char *search;
 	char *symbol, *dso; /* being annotated; either may be NULL */
 	struct buf annotation;
+	size_t hottest_offset; /* of a line in it, or 0 */
+	bool has_seen_hottest; /* the cursor has been put there */
 	struct page page;
 
 	enum { OVERLAY_NONE, OVERLAY_KEYS, OVERLAY_ROW, OVERLAY_PROMPT } overlay;
