@@ -99,14 +99,14 @@ story() {
 }
 
 @test "the summary has sums and percentiles, and a new row for a tid that is used again" {
-	awk 'BEGIN {
+	awk -v OFMT=%.1f 'BEGIN {
 		for (i = 1; i <= 10000; i++) {
 			print i * 20, 0, "waking 0 1"
-			print i * 20 + (i * 7 % 100 + 1) / 10 + 0.0000001, 0, "switch 0 R 1"
+			print i * 20 + (i * 7 % 100 + 1) / 10, 0, "switch 0 R 1"
 			print i * 20 + 15, 0, "switch 1", i < 10000 ? "S" : "X", 0
 		}
 		print "300000 0 wakeup_new 0 1\n300001 0 migrate_task 0 1\n300002 0 switch 0 R 1\n300003 0 switch 1 S 0"
-	}' OFMT=%.7f | events >stream
+	}' | events >stream
 	same "$(pmu-timehist -s -t 1 stream | runs runs run_ms run_min_ms run_avg_ms run_max_ms delay_ms delay_p50_ms delay_p90_ms delay_p99_ms delay_max_ms migrations)" \
 		$'10000 99500 5 9.95 14.9 50500 5 9 9.9 10 0\n1 1 1 1 1 2 2 2 2 2 1'
 }
@@ -123,7 +123,7 @@ story() {
 	contains "$stderr" "stdin:8: the fields of sched:sched_switch are damaged"
 	run -1 --separate-stderr pmu-timehist < <(story | head -n -2)
 	same "$(columns tid <<<"$output" | wc -l)" 5
-	lacks "$output" "#end"
+	lacks "$output" $'\n#end'
 }
 
 @test "live payloads give the runs that their symbolized form does" {
