@@ -43,7 +43,11 @@ A name is taken only from the build that was recorded.
 - A file with a build id in the recording is sought at its path and in perf's cache, _~/.debug_.
   For a recording from elsewhere, unpack its *perf archive* there, or use *symbolize --symfs*.
 - A file without one is used only if the recording was made on this host and kernel release, and
-  the file has its recorded inode and has not been written since. The same goes for JIT maps.
+  the file has its recorded inode and has not been written since. JIT maps too are read only on
+  that host.
+- perf notes build ids as it ends. The id of a file that was replaced after it was mapped is not
+  used. Overwriting a file in place within about a second of its mapping can go unnoticed, unless the
+  recording was made with *-k* or *--buildid-mmap*.
 - Kernel symbols come from a *--kcore* folder, from perf's cache, or from the running kernel if that
   is the same build. They are moved to the addresses of the recording's boot. Modules are named
   only where they have not moved.

@@ -7,6 +7,7 @@ load helper
 #   TIME CPU switch PREV STATE NEXT | TIME CPU waking|wakeup|wakeup_new|migrate_task BY WHOM | #LINE
 events() {
 	printf '#pmupipe\t1\tsamples\n'
+	# shellcheck disable=SC2086 # several words
 	printf '#event\tname=sched:sched_%s\n' ${EVENTS:-switch waking wakeup_new migrate_task}
 	printf '#fields\ttime\tcpu\tpid\ttid\tcomm\tevent\targs\n#types\ttime\tint\tint\tint\ttext\ttext\ttext\n'
 	awk '/^#/ { print; next }

@@ -5,9 +5,9 @@
 #include <sys/param.h>
 
 #include "import/format.h"
-#include "stream/columns.h"
 #include "stream/escape.h"
 #include "stream/meta.h"
+#include "stream/samples.h"
 
 void named_fail(struct named *named, const char *cause)
 {
@@ -73,15 +73,6 @@ static void end_section(struct named *named)
 
 void named_begin(struct named *named, bool has_stacks)
 {
-	static const struct {
-		const char *name;
-		enum column_type type;
-	} always[] = {
-		{ "time", COLUMN_TIME },  { "cpu", COLUMN_INT },   { "pid", COLUMN_INT },
-		{ "tid", COLUMN_INT },	  { "comm", COLUMN_TEXT }, { "event", COLUMN_TEXT },
-		{ "period", COLUMN_INT }, { "mode", COLUMN_TEXT }, { "ip", COLUMN_HEX },
-		{ "dso", COLUMN_TEXT },	  { "sym", COLUMN_TEXT },  { "symoff", COLUMN_HEX },
-	};
 	struct buf *out = &named->import->output->buf;
 
 	has_stacks &= named->import->max_frames > 0;
@@ -93,8 +84,10 @@ void named_begin(struct named *named, bool has_stacks)
 		end_section(named);
 	named->in_section = true;
 	named->has_stacks = has_stacks;
-	for (size_t i = 0; i < COUNT_OF(always); i++)
-		columns_add(&columns, always[i].name, always[i].type);
+	samples_add_columns(&columns);
+	columns_add(&columns, "dso", COLUMN_TEXT);
+	columns_add(&columns, "sym", COLUMN_TEXT);
+	columns_add(&columns, "symoff", COLUMN_HEX);
 	if (has_stacks)
 		columns_add(&columns, "stack", COLUMN_TEXT);
 	meta_write_section(out, STREAM_SAMPLES);

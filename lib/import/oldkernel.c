@@ -83,10 +83,10 @@ void oldkernel_map(struct oldkernel *kernel, const struct record_mmap *map)
 /* Empty for a symbol of the kernel proper. */
 static struct str module_of(const struct kallsyms *table, const struct span *line)
 {
-	const char *start = table->text.data + line->index, *at = start;
+	const char *start = table->text.data + line->index;
 	const char *end = table->text.data + table->text.len;
+	const char *at = memchr(start, '\n', end - start) ?: end;
 
-	at = memchr(start, '\n', end - start) ?: end;
 	if (at[-1] != ']')
 		return (struct str){ 0 };
 	return str_between(memrchr(start, '[', at - start) ?: at, at);

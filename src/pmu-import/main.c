@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "common/stage.h"
 #include "common/stop.h"
 #include "pmu-import/options.h"
@@ -19,9 +18,10 @@ static void warn(const char *text)
 /* The recording is mapped, so this is how its truncation, or a failing disk, shows. */
 static void on_bus_error(int signal_number)
 {
+	static const char message[] = "pmu-import: the recording shrank or became unreadable\n";
+
 	(void)signal_number;
-	file_write_all(STDERR_FILENO,
-		       STR("pmu-import: the recording shrank or became unreadable meanwhile\n"));
+	(void)!write(STDERR_FILENO, message, sizeof message - 1);
 	_exit(STATUS_FAILURE);
 }
 

@@ -65,6 +65,7 @@ touches() { symbolize | tally sym | grep touch_; }
 }
 
 @test "a killed perf leaves samples with names, marked incomplete" {
+	# shellcheck disable=SC2016 # for the inner shell
 	record -m 8 -o perf.data sh -c './faults 50; sleep 0.2; kill -KILL $PPID' || true
 	run -1 --separate-stderr pmu-import perf.data
 	# shellcheck disable=SC2154 # set by run

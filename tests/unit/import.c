@@ -234,6 +234,7 @@ TEST(a_loss_that_perf_writes_twice_is_counted_once)
 	begin(attr);
 	ADD_RECORD(&data, PERF_RECORD_LOST, 0, 1, 40, PAIR(10, 10), 5, 1);
 	assert_string_equal(lines_with("#lost"), "#lost\tevent=cycles\tsamples=40\tby=ring\n");
+	assert_string_equal(lines_with("#gap"), "#gap\n");
 	ADD_RECORD(&data, PERF_RECORD_LOST_SAMPLES, 0, 40, 0, 0, 1);
 	assert_string_equal(lines_with("#lost"), "#lost\tevent=cycles\tsamples=40\tby=ring\n");
 
