@@ -102,7 +102,8 @@ process ends.
 	copy runs for each file.
 
 *--raw-trace*
-	Show a tracepoint by its fields, with neither its print format nor a plugin.
+	Show a tracepoint by its fields, with neither its print format nor a plugin. The line *#trace*
+	*raw=1* before *#fields* tells *histo*(1) so.
 
 *--symfs* _DIR_
 	Look for the profiled files, and for _/usr/lib/debug_, under _DIR_. A file outside it is used

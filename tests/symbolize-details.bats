@@ -32,6 +32,7 @@ traced() { line 1.0 0 1 1 test "$1" 1 k 0xffffffff81000000 "$2" last; }
 	same "$(columns trace other <named)" $'site=0xffffffff81000010 why=just because last\nsite=kmalloc+0x10 why=just because last\n last'
 	same "$(columns args <named | sed -n 2p)" 'site=kmalloc+0x10;site/raw=18446744071578845200;why=just because;why/raw=32'
 	same "$(symbolize --raw-trace raw | columns trace | head -1)" 'site=18446744071578845200 why=0x20'
+	symbolize --raw-trace raw | grep -qx "$(line '#trace' raw=1)"
 	symbolize named | cmp - named
 }
 

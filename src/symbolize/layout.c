@@ -11,12 +11,10 @@ static bool has(const struct columns *columns, const char *name)
 
 static void add_field(struct layout *layout, int column)
 {
-	struct part *last = layout->parts.count ? array_last(&layout->parts) : NULL;
-
-	if (last && last->kind == PART_FIELDS && last->last == column - 1)
-		last->last = column;
-	else
-		array_push(&layout->parts, (struct part){ PART_FIELDS, column, column });
+	if (!layout->parts.count || array_last(&layout->parts)->kind != PART_FIELDS ||
+	    array_last(&layout->parts)->last != column - 1)
+		array_push(&layout->parts, (struct part){ PART_FIELDS, column });
+	array_last(&layout->parts)->last = column;
 }
 
 static void add_names(struct layout *layout, struct columns *output)
@@ -129,7 +127,10 @@ bool layout_plan(struct layout *layout, const struct columns *input, const struc
 			       layout->parts.items[0].first == 0 && !options->dump;
 	if (!check(layout, &output, err))
 		return false;
-	if (!options->dump)
-		columns_write(&output, out);
+	if (options->dump)
+		return true;
+	if (options->raw_trace && layout->payload >= 0)
+		buf_add(out, STR("#trace\traw=1\n"));
+	columns_write(&output, out);
 	return true;
 }
