@@ -214,3 +214,13 @@ is_gone() { [[ ! -e /proc/$1 || $(<"/proc/$1/stat") == *") Z "* ]]; }
 	sees status=0
 	shows deflate
 }
+
+@test "--overwrite fetches each sample once, while the command runs" {
+	need_perf
+	workload faults
+	start pmu-top --overwrite -z -d 0.2 -n -e page-faults:u -c 1 -s sym sh -c './faults; exec sleep 600' >tables
+	await awk '/touch_100/ { seen = 1 } seen && /samples\/s/ { later++ } END { exit later < 3 }' tables
+	kill "$PID"
+	wait "$PID"
+	same "$(awk '/touch_100/ { sum += $2 } END { print sum }' tables)" 100
+}

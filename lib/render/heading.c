@@ -38,8 +38,10 @@ static void tell_total(const struct summary *summary, const struct summary_event
 		buf_add_text(lines, weight.len ? " " : "");
 		if (event->unit.len && !weight.len)
 			text_add_amount(lines, figure(event->total, "period"), event->unit);
-		else if (period.len && memchr(period.ptr, '.', period.len))
-			text_add_amount(lines, figure(event->total, "period"), STR(""));
+		else if (meta_get(summary->view, "delay").ptr)
+			text_add_amount(lines,
+					(double)(int64_t)(figure(event->total, "period") + 0.5),
+					STR(""));
 		else
 			text_add_grouped(lines, period);
 	}
@@ -143,7 +145,7 @@ void heading_tell_change(struct str diff, struct str total, struct buf *lines)
 	text_add_amount(lines, figure(total, "base_weight"), unit);
 	buf_add(lines, STR(" to "));
 	text_add_amount(lines, figure(total, "new_weight"), unit);
-	buf_add_text(lines, figure(diff, "per_second") ? " a second, " : ", ");
+	buf_add_text(lines, figure(diff, "per_second") > 0 ? " a second, " : ", ");
 	if (meta_get(total, "change").len) {
 		text_add_change(lines, figure(total, "change"));
 		buf_add(lines, STR(" ±"));

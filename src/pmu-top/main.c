@@ -93,13 +93,29 @@ static int64_t time_to_refresh_ms(bool is_stored)
 {
 	if (top.is_paused || top.has_ended || is_stored || !top.has_columns)
 		return -1;
-	bool is_first = !top.last_traffic.length_ns;
+	bool is_first = top.traffic.samples == top.caveats.samples;
 	uint64_t delay_ns = top.options.delay_ns, spent_ns = clock_now_ns() - top.interval_start_ns;
 
 	if (is_first && top.traffic.samples)
 		delay_ns = MIN(delay_ns, FIRST_TABLE_MS * NS_PER_MS);
 	return spent_ns < delay_ns ? (int64_t)MIN((delay_ns - spent_ns) / NS_PER_MS + 1, INT32_MAX)
 				   : 0;
+}
+
+/* A flight recorder is asked for its samples just before each refresh, and often until it has sent
+ * any. Returns how long to wait now. */
+static int64_t poke_in_time(int64_t refresh_ms)
+{
+	static uint64_t poked_ns;
+	uint64_t now_ns = clock_now_ns();
+
+	if (top.caveats.samples && refresh_ms > POKE_MS)
+		return refresh_ms - POKE_MS;
+	if (now_ns - poked_ns >= POKE_MS * NS_PER_MS || poked_ns < top.interval_start_ns) {
+		source_poke(&top);
+		poked_ns = now_ns;
+	}
+	return MIN(refresh_ms, POKE_MS);
 }
 
 static void take_samples(void)
@@ -121,21 +137,14 @@ static void take_samples(void)
 
 static void run(int keyboard, bool is_stored)
 {
-	bool has_poked = false;
-
 	while (!top.is_over && !stop_signal()) {
 		struct pollfd fds[] = { { top.has_ended ? -1 : STDIN_FILENO, POLLIN },
 					{ keyboard, POLLIN },
 					{ stop_fd(), POLLIN } };
 		int64_t wait_ms = time_to_refresh_ms(is_stored);
 
-		if (top.options.overwrite && !has_poked && wait_ms >= 0) {
-			has_poked = wait_ms <= POKE_MS || !top.last_traffic.length_ns;
-			if (has_poked)
-				source_poke(&top);
-			else
-				wait_ms -= POKE_MS;
-		}
+		if (top.options.overwrite && wait_ms >= 0)
+			wait_ms = poke_in_time(wait_ms);
 		poll(fds, COUNT_OF(fds), (int)wait_ms);
 		stop_clear_fd();
 		top.is_over = fds[1].revents & (POLLHUP | POLLERR);
@@ -146,7 +155,6 @@ static void run(int keyboard, bool is_stored)
 		if (time_to_refresh_ms(is_stored) == 0) {
 			stages_refresh(&top);
 			show();
-			has_poked = false;
 		}
 	}
 }

@@ -33,7 +33,5 @@ void source_start(struct top *top)
 
 void source_poke(const struct top *top)
 {
-	/* Until it has written its header, the signal could still end it. */
-	if (top->options.overwrite && top->has_columns)
-		command_signal(&top->sampler.command, SIGUSR2);
+	command_signal(&top->sampler.command, SIGUSR2);
 }

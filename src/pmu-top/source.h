@@ -4,5 +4,6 @@
 
 /* Afterwards, standard input is symbolize's output. */
 void source_start(struct top *top);
-/* Asks a sampler that runs as a flight recorder for its newest samples. */
+/* Asks a sampler that runs as a flight recorder for its newest samples. Only once it has
+ * written its columns: before that, the signal could end it. */
 void source_poke(const struct top *top);

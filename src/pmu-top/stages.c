@@ -1,7 +1,8 @@
 #include "pmu-top/stages.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -168,6 +169,20 @@ static void read_annotation(struct top *top, int fd)
 			listing.grid.row_offsets.items[listing.annotation.hottest_row];
 }
 
+/* Its failures come as #error and are shown in its place; they need not pile up as messages too. */
+static bool start_quietly(struct child *annotate, const struct words *words, struct err *err)
+{
+	AUTO_CLOSE int messages = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+	AUTO_CLOSE int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+
+	dup2(nowhere, STDERR_FILENO);
+	bool started = child_start(annotate, tool_names[TOOL_ANNOTATE], words, CHILD_PIPE,
+				   CHILD_PIPE, err);
+
+	dup2(messages, STDERR_FILENO);
+	return started;
+}
+
 void stages_annotate(struct top *top)
 {
 	SCOPED(words_free) struct words words = { 0 };
@@ -181,8 +196,7 @@ void stages_annotate(struct top *top)
 	words_add(&words, "--symbol=%s", top->symbol);
 	if (top->dso)
 		words_add(&words, "--dsos=%s", top->dso);
-	if (!child_start(&annotate, tool_names[TOOL_ANNOTATE], &words, CHILD_PIPE, CHILD_PIPE,
-			 &err))
+	if (!start_quietly(&annotate, &words, &err))
 		stage_die(&err);
 	history_replay(&top->history, replay_to_annotate,
 		       &(struct annotating){ annotate.to,
