@@ -24,7 +24,7 @@ offers() { "$1" --complete "${@:2}" | cut -f1 | paste -sd' '; }
 }
 
 @test "keys come from the tools and from the files on the line, and only harmless ones" {
-	same "$(offers histo -s comm,symo)" 'words comm,symoff'
+	same "$(offers histo -s dso,com)" 'words dso,comm'
 	printf '#pmupipe\t1\ttable\n#fields\tzone\tz;reboot\n' >stream
 	same "$(offers histo stream -s z)" 'words zone'
 }

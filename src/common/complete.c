@@ -7,6 +7,7 @@
 #include "base/dict.h"
 #include "base/file.h"
 #include "common/stage.h"
+#include "hist/keys.h"
 #include "stream/escape.h"
 
 enum { HEADER_BYTES = 64 << 10 };
@@ -52,9 +53,8 @@ static void offer_keys(const struct completion *completion)
 {
 	SCOPED(dict_free) struct dict keys = { 0 };
 
-	for (struct str rest = STR("time cpu pid tid comm event mode ip dso sym symoff"), key;
-	     str_split(&rest, ' ', &key);)
-		dict_put(&keys, key, NULL);
+	for (size_t i = 0; key_known_at(i); i++)
+		dict_put(&keys, str_of(key_known_at(i)), NULL);
 	for (char **word = completion->words; *word; word++)
 		add_columns_of_file(&keys, *word);
 	dict_each(char, key, &keys)

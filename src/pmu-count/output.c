@@ -9,6 +9,7 @@
 #include "base/outfile.h"
 #include "common/stage.h"
 #include "pmu-count/metrics.h"
+#include "render/text.h"
 
 static const struct format *const formats[] = {
 	[FORMAT_REPORT] = &report_format, [FORMAT_RECORDS] = &records_format,
@@ -149,29 +150,8 @@ bool output_has_cpus_field(const struct options *options)
 
 void output_add_fixed(struct buf *out, double value, int decimals)
 {
-	static const uint64_t powers[] = { 1,	   10,	    100,      1000,	 10000,
-					   100000, 1000000, 10000000, 100000000, 1000000000 };
-	uint64_t power = powers[decimals];
-	double scaled = fabs(value) * (double)power + 0.5;
-
-	if (isnan(value))
-		return;
-	if (scaled >= 0x1p53) {
-		buf_printf(out, "%.*f", decimals, value);
-		return;
-	}
-	uint64_t digits = (uint64_t)scaled;
-
-	if (value < 0 && digits)
-		buf_add_char(out, '-');
-	buf_add_u64(out, digits / power);
-	if (decimals) {
-		size_t point = out->len;
-
-		/* The extra 1 keeps the leading zeros, and then makes way for the point. */
-		buf_add_u64(out, digits % power + power);
-		out->data[point] = '.';
-	}
+	if (!isnan(value))
+		text_add_decimal(out, value, decimals);
 }
 
 void output_add_count(struct buf *out, const struct row *row)

@@ -6,6 +6,7 @@
 #include "pmu-count/metrics.h"
 #include "pmu-count/output.h"
 #include "proc/origin.h"
+#include "render/text.h"
 #include "stream/escape.h"
 
 enum {
@@ -62,8 +63,7 @@ static void add_padded(struct buf *out, const char *text, int width)
 	size_t start = out->len;
 
 	escape_message(out, str_of(text));
-	for (size_t i = start; i < out->len; i++)
-		width -= (out->data[i] & 0xc0) != 0x80;
+	width -= (int)text_width(str_between(buf_text(out) + start, out->data + out->len));
 	buf_add_repeated(out, ' ', (size_t)MAX(width, 0) + 1);
 }
 
