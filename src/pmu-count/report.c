@@ -63,7 +63,7 @@ static void add_padded(struct buf *out, const char *text, int width)
 	size_t start = out->len;
 
 	escape_message(out, str_of(text));
-	width -= (int)text_width(str_between(buf_text(out) + start, out->data + out->len));
+	width -= (int)text_width((struct str){ buf_str(out).ptr + start, out->len - start });
 	buf_add_repeated(out, ' ', (size_t)MAX(width, 0) + 1);
 }
 
