@@ -221,3 +221,12 @@ remove_maps_of() {
 	mv jit node
 	contains "$(pmu-sample "${EXACT[@]}" ./node none | symbolize | histo | fmt)" --perf-basic-prof
 }
+
+@test "a BPF program that is loaded and unloaded during the run is named" {
+	need_system_wide
+	workload bpfspin
+	./bpfspin || skip "this user cannot run BPF programs"
+	[[ $(cat /proc/sys/net/core/bpf_jit_enable) == 1 ]] || skip "BPF programs are not compiled"
+	pmu-sample -e cpu-clock:k ./bpfspin | symbolize | columns dso sym >rows
+	grep -Eq '^\[bpf\] bpf_prog_[0-9a-f]+_spinner$' rows
+}
