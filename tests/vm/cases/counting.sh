@@ -123,3 +123,11 @@ test_the_sysctl_that_the_cure_names_works() {
 	same "$(cut -d, -f3 counts)" instructions:u
 	between "$(cut -d, -f1 counts)" 20000000 20500000
 }
+
+test_counting_a_thread_ends_with_it_on_a_kernel_with_no_pidfd_for_threads() {
+	counted thread wait=go spin=20000000 &
+	until [ -e go.ready ]; do sleep 0.01; done
+	thread=$(find /proc/$!/task -mindepth 1 -maxdepth 1 ! -name $! -exec basename {} \;)
+	(sleep 0.2 && touch go) &
+	between "$(pmu-count -x, -t "$thread" -e instructions:u | cut -d, -f1)" 20000000 20500000
+}
