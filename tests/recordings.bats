@@ -46,6 +46,45 @@ sums() {
 	same "$(grep -v -e ' \[unknown\]$' -e '^\[bpf\]' names)" ""
 }
 
+# flat KEY VALUE <HISTOGRAM: both columns of each row, in one line.
+flat() { columns "$@" | LC_ALL=C sort | paste -sd' '; }
+
+@test "branch keys equal perf's, less the empty entries that it counts" {
+	branches() { recording "$1" | symbolize | histo -b -s "$2" | flat "$2" samples; }
+	same "$(branches lbr-cycles-intel dso_from)" "[kernel.kallsyms] 323 ld-2.23.so 62 libc-2.23.so 2"
+	same "$(branches lbr-cycles-intel dso_to)" "[kernel.kallsyms] 323 ld-2.23.so 62 libc-2.23.so 2"
+	same "$(branches lbr-cycles-intel mispredict)" "N 366 Y 21"
+	same "$(branches branch-hw-index-arm64 dso_from)" "chrome 71 libc-2.33.so 32 libpthread-2.33.so 1 msm_dri.so 12"
+	same "$(branches branch-hw-index-arm64 dso_to)" "chrome 71 libc-2.33.so 31 libpthread-2.33.so 1 msm_dri.so 13"
+	same "$(branches branch-hw-index-arm64 mispredict)" "N 116"
+	same "$(branches branch-spec-amd dso_from)" "[kernel.kallsyms] 128"
+	same "$(branches branch-spec-amd dso_to)" "[kernel.kallsyms] 128"
+	same "$(branches branch-spec-amd mispredict)" "N 119 Y 9"
+	same "$(branches lbr-callchain-intel mispredict)" "N 27684 Y 1716"
+	same "$(branches lbr-callchain-intel in_tx)" "N 29400"
+	same "$(branches lbr-callchain-intel abort)" "N 29400"
+	same "$(recording lbr-cycles-intel | symbolize | histo -b -s cycles | columns cycles samples |
+		awk '$1 { n += $2 } END { print n }')" 386
+}
+
+@test "memory keys have perf's weights" {
+	weights() { recording mem-load-latency-intel | symbolize | histo --mem-mode -s "$1" | flat "$1" period; }
+	same "$(weights mem)" "L1 hit 412 L2 hit 77 L3 hit 507 LFB hit 729"
+	same "$(weights tlb)" "L1 or L2 hit 1485 L2 miss 240"
+	same "$(weights snoop)" "None 1725"
+	same "$(weights locked)" "No 1552 Yes 173"
+	# perf leaves the user address that the kernel read, in islandserver, unknown.
+	same "$(weights dso_daddr)" "[anon] 595 [unknown] 813 borglet 92 islandserver 225"
+}
+
+@test "namespaces, LBR call stacks and tracepoint formats come through" {
+	same "$(recording context-switch-namespaces | tally cgroup_id)" "2 3/0xeffffffb"
+	same "$(recording lbr-call-stack-intel | columns stack | tail -1)" \
+		"0x401b68;0x42089e;0x401581;0x417a53;0x41b477"
+	contains "$(recording lbr-call-stack-intel --stitch-lbr)" "nothing was stitched"
+	same "$(recording tracepoints-user-events | symbolize | columns args | grep -c ';next_comm=')" 285
+}
+
 @test "losses and throttling are counted" {
 	total() { awk -F'\t' -v line="$1" '$1 == line { sub(/.*=/, "", $3); n += $3 } END { print n }'; }
 	same "$(recording lost-records-callchain-arm64-simpleperf | total '#lost')" 240

@@ -237,8 +237,7 @@ static void take_lost(struct replay *replay, struct recorded_event *event, uint6
 
 	for (size_t i = 0; is_dummy(event) && i < recording->events.count; i++)
 		event = recording->events.items[i];
-	meta_begin(out_of(replay), "gap");
-	meta_end(out_of(replay));
+	transcript_write_gap(out_of(replay));
 	replay->has_overflowed = true;
 	event->lost_in_rings += count;
 	if (recording->events.count == 1 || !(event->attr.read_format & READ_FORMAT_LOST))

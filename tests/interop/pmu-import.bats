@@ -96,3 +96,19 @@ touches() { symbolize | tally sym | grep touch_; }
 		same "$(perf script $fields -i perf.data | pmu-import --from script | touches)" "$EXACT"
 	done
 }
+
+@test "a tracepoint's fields have perf's counts, from a file and from a pipe" {
+	need_root
+	traced() {
+		unshare -m sh -c 'mount -t tracefs t /sys/kernel/tracing 2>/dev/null; exec "$@"' - \
+			perf record -q -e sched:sched_switch "$@" sh -c 'sleep 0.01; sleep 0.01'
+	}
+	traced -o file.data
+	traced -o - >pipe.data
+	local file
+	for file in file.data pipe.data; do
+		same "$(pmu-import $file | symbolize | histo -s prev_comm | columns samples prev_comm | sort)" \
+			"$(perf script -F trace -i $file | sed -E 's/^ *(prev_comm=)?([^ :]*).*/\2/' |
+				sort | uniq -c | sed 's/^ *//' | sort)"
+	done
+}
