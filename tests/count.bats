@@ -65,6 +65,7 @@ has_rows() { grep -q '^[0-9]' "$1"; }
 @test "--timeout ends the command, and that is no failure" {
 	run -0 pmu-count --timeout 50 --records -e task-clock -- sleep 60
 	contains "$output" $'\tstopped=duration'
+	contains "$(pmu-count --timeout 50 -n -- sleep 60 2>&1)" 'seconds user'
 	same "$(pmu-count -I 10s --timeout 50 -x, -e task-clock -- sleep 60 | wc -l)" 1
 }
 

@@ -144,8 +144,6 @@ void gauges_start(struct gauges *gauges, const struct table *table)
 
 void gauges_read(struct gauges *gauges, struct table *table)
 {
-	const struct command *command = gauges->command;
-
 	for (size_t i = 0; i < table->series.count; i++) {
 		const struct series *series = &table->series.items[i];
 
@@ -162,6 +160,11 @@ void gauges_read(struct gauges *gauges, struct table *table)
 		if (!series->event->snapshot)
 			gauges->last[i] = now;
 	}
+}
+
+void gauges_read_command_times(const struct gauges *gauges, struct table *table)
+{
+	const struct command *command = gauges->command;
 	bool has_times = gauges->target->kind == TARGET_COMMAND && command->ended;
 
 	table->user_ns = has_times ? (double)timeval_ns(command->usage.ru_utime) : NAN;

@@ -11,9 +11,11 @@ struct gauges {
 
 /* Takes the totals from which a run counts. */
 void gauges_start(struct gauges *gauges, const struct table *table);
-/* After counters_read: sets the rows, and the command's times once it has ended. */
+/* After counters_read: sets the rows. */
 void gauges_read(struct gauges *gauges, struct table *table);
+/* They are known only for a command that is the target, and has ended. */
+void gauges_read_command_times(const struct gauges *gauges, struct table *table);
 
-/* For a command when perf_event_open is refused: marks the series that rusage has, and then sets
- * their rows. */
+/* For a command when perf_event_open is refused: marks the series that rusage has, whose rows
+ * gauges_read then sets. */
 void gauges_adopt_rusage(struct table *table, struct fate *fates);

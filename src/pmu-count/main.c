@@ -178,6 +178,7 @@ static void run_once(struct session *session)
 	session->ending.duration_ns += session->table.time_ns;
 	if (options->target.command)
 		end_command(session);
+	gauges_read_command_times(&session->gauges, &session->table);
 }
 
 static bool is_over(const struct session *session)
