@@ -30,6 +30,15 @@ faults() { pmu-sample -e page-faults:u -c 1 -- "$@"; }
 	same "$(touches <raw)" ''
 }
 
+@test "a build id of any length is matched" {
+	for linker in bfd lld; do
+		for id in 0x1122334455 "0x$(printf '%048d' 7)"; do
+			workload faults -fuse-ld=$linker "-Wl,--build-id=$id"
+			same "$(faults ./faults | touches)" '100 faults touch_100,200 faults touch_200,300 faults touch_300'
+		done
+	done
+}
+
 @test "a library loaded where another was, and a child that never execs, have their own names" {
 	workload plugin -shared -fPIC -DNAME=touch_first -DPAGES=100 && mv plugin first.so
 	workload plugin -shared -fPIC -DNAME=touch_other -DPAGES=200 && mv plugin other.so

@@ -104,17 +104,46 @@ struct identity elffile_stamp(int fd)
 	return stamp;
 }
 
+static struct str build_id_in(Elf_Data *notes)
+{
+	size_t name, bytes;
+	GElf_Nhdr note;
+
+	for (size_t at = 0; notes && (at = gelf_getnote(notes, at, &note, &name, &bytes));)
+		if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof "GNU" &&
+		    memcmp((char *)notes->d_buf + name, "GNU", sizeof "GNU") == 0)
+			return (struct str){ (char *)notes->d_buf + bytes, note.n_descsz };
+	return (struct str){ 0 };
+}
+
+/* The kernel reads the segments, where it finds an id of odd length whose section is cut short. */
+static struct str find_build_id(Elf *elf)
+{
+	const void *bytes;
+	ssize_t size = dwelf_elf_gnu_build_id(elf, &bytes);
+	struct str id = { 0 };
+	GElf_Phdr header;
+
+	if (size > 0)
+		return (struct str){ bytes, (size_t)size };
+	for (int i = 0; !id.len && gelf_getphdr(elf, i, &header); i++)
+		if (header.p_type == PT_NOTE)
+			id = build_id_in(elf_getdata_rawchunk(elf, (int64_t)header.p_offset,
+							      roundup(header.p_filesz, 4),
+							      ELF_T_NHDR));
+	return id;
+}
+
 struct identity elffile_identity(int fd)
 {
 	AUTO_ELF Elf *elf = elffile_begin(fd);
 	SCOPED(buf_free) struct buf digits = { 0 };
 	struct identity identity = { .is_build_id = true };
-	const void *bytes;
-	ssize_t size = elf ? dwelf_elf_gnu_build_id(elf, &bytes) : 0;
+	struct str id = elf ? find_build_id(elf) : (struct str){ 0 };
 
-	if (size <= 0 || (size_t)size * 2 >= sizeof identity.text)
+	if (!id.len || id.len * 2 >= sizeof identity.text)
 		return elffile_stamp(fd);
-	elffile_spell_build_id(&digits, (struct str){ bytes, (size_t)size });
+	elffile_spell_build_id(&digits, id);
 	memcpy(identity.text, buf_text(&digits), digits.len);
 	return identity;
 }
