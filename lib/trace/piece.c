@@ -103,6 +103,9 @@ struct piece piece_compile(struct engine *engine, const struct tep_event *whole,
 	AUTO_FREE char *source = xasprintf("\"%.*s\", %.*s", STR_ARG(conversion.spec),
 					   STR_ARG(conversion.arguments));
 
+	piece.takes_length = memchr(conversion.spec.ptr, '*', conversion.spec.len) ||
+			     strstr(source, "__print_hex") || strstr(source, "__print_array") ||
+			     strstr(source, "[REC");
 	gather_fields(&piece, whole->format.common_fields);
 	gather_fields(&piece, whole->format.fields);
 	/* libtraceevent 1.7 uses freed memory when it gives up on the size of a type. */
@@ -115,6 +118,16 @@ struct piece piece_compile(struct engine *engine, const struct tep_event *whole,
 	    !str_starts(conversion.spec, "%p"))
 		piece.kind = PIECE_FAILED;
 	return piece;
+}
+
+bool piece_is_safe(const struct piece *piece, struct str payload)
+{
+	if (piece->takes_length)
+		array_each(field, &piece->fields)
+			if (field_is_number(*field) &&
+			    field_number(field_bytes(*field, payload), false) > ENGINE_MAX_PAYLOAD)
+				return false;
+	return true;
 }
 
 static void print_number(const struct piece *piece, struct str bytes, struct buf *out)

@@ -26,6 +26,7 @@ struct piece {
 
 	/* For an expression. */
 	struct tep_event *event;
+	bool takes_length; /* a number among its fields may be a length or an index */
 	struct dict known; /* of struct str, by the bytes of the fields */
 	struct buf key;
 };
@@ -33,7 +34,9 @@ struct piece {
 /* whole is the tracepoint, and field_lines their source. */
 struct piece piece_compile(struct engine *engine, const struct tep_event *whole,
 			   struct str field_lines, struct conversion conversion);
-/* Appends its text. All fields must lie within the payload. */
+/* Whether libtraceevent would stay within its buffer. All fields must lie within the payload. */
+bool piece_is_safe(const struct piece *piece, struct str payload);
+/* Appends its text, which must be safe. */
 void piece_print(struct piece *piece, struct engine *engine, struct str payload, struct buf *out);
 void piece_forget(struct piece *piece);
 void piece_free(struct piece *piece);

@@ -141,6 +141,18 @@ static bool fits(const struct tep_format_field *field, struct str payload)
 	return !field;
 }
 
+static bool is_sound(const struct tracepoint *tracepoint, struct str payload)
+{
+	const struct tep_format *format = &tracepoint->event->format;
+
+	if (!fits(format->common_fields, payload) || !fits(format->fields, payload))
+		return false;
+	array_each(piece, &tracepoint->pieces)
+		if (!piece_is_safe(piece, payload))
+			return false;
+	return true;
+}
+
 static void print_pieces(struct tracepoint *tracepoint, struct engine *engine, struct str payload)
 {
 	struct buf *printed = &tracepoint->printed;
@@ -235,9 +247,7 @@ void tracepoint_print(struct tracepoint *tracepoint, struct engine *engine, stru
 		      struct buf *out)
 {
 	const struct tep_event *event = tracepoint->event;
-	bool is_whole =
-		fits(event->format.common_fields, payload) && fits(event->format.fields, payload);
-
+	bool is_whole = is_sound(tracepoint, payload);
 	bool has_text = is_whole && tracepoint->is_printable;
 
 	tracepoint->printed.len = tracepoint->listed.len = tracepoint->args.len = 0;

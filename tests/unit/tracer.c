@@ -80,6 +80,8 @@ TEST(payloads_are_shown_as_their_formats_say)
 		  "at 127.0.0.1\tip=127.0.0.1" },
 		/* Formats that cannot be printed, and payloads that do not fit theirs. */
 		{ INT_N, "\"%s\", kernel_only(REC->n)", "05000000", "n=5\tn=5" },
+		{ INT_N FIELD("u8 v[1]", 12, 1, 0), "\"%s\", __print_hex(REC->v, REC->n)",
+		  "0000007f01", "n=2130706432 v={1}\tn=2130706432;v={1}" },
 		{ INT_N, "\"%d %d\", REC->n", "05000000", "n=5\tn=5" },
 		{ INT_N FIELD("int m", 12, 4, 1), "\"%d %d\", REC->n, REC->m", "05000000",
 		  "n=5\tn=5" },
