@@ -35,7 +35,7 @@ MAKEFLAGS += -j$(shell nproc) --no-print-directory
 endif
 
 .PHONY: all programs units clean demo test test-unit test-vm test-interop bench \
-	lint format
+	lint unique-names format
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
@@ -132,8 +132,12 @@ lint:
 	@clang-format --dry-run --Werror $(C_FILES)
 	@shellcheck -x $(SHELL_FILES)
 	@scripts/check-layers
-	@$(MAKE) BUILD=$(BUILD)/strict BIN=$(BUILD)/strict/bin CFLAGS='-O2 -Werror' programs units
+	@$(MAKE) BUILD=$(BUILD)/strict BIN=$(BUILD)/strict/bin CFLAGS='-O2 -Werror' programs units unique-names
 	@$(MAKE) -k $(TIDIED)
+
+# From an archive the linker would take the first of two functions with one name, in silence.
+unique-names: $(PROGRAMS)
+	@$(foreach tool,$(TOOLS),$(LD) -r -o $(BUILD)/whole.o $(call objects_in,src/$(tool)) --whole-archive $(ARCHIVE) &&) true
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(SCHEMAS)
 	@mkdir -p $(@D)

@@ -104,8 +104,8 @@ static void pair_rows(struct comparison *comparison, const struct shape *shape)
 {
 	SCOPED(buf_free) struct buf renamed = { 0 };
 
-	names_find_renames(&comparison->sides[BASE]->names, &comparison->sides[NEW]->names,
-			   &comparison->renames);
+	roster_find_renames(&comparison->sides[BASE]->roster, &comparison->sides[NEW]->roster,
+			    &comparison->renames);
 	for (int i = BASE; i <= NEW; i++) {
 		const struct dict *rows = &comparison->sides[i]->rows;
 
@@ -114,7 +114,7 @@ static void pair_rows(struct comparison *comparison, const struct shape *shape)
 
 			if (i == NEW && comparison->renames.values.count) {
 				renamed.len = 0;
-				names_rename(&comparison->renames, &shape->keys, text, &renamed);
+				roster_rename(&comparison->renames, &shape->keys, text, &renamed);
 				text = buf_str(&renamed);
 			}
 			((struct pair *)dict_put(&comparison->pairs, text, NULL))->figures[i] =

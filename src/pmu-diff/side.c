@@ -78,7 +78,7 @@ static void add_profile_row(struct reading *reading, const struct tally *row, st
 		return;
 	spelt->len = stable->len = 0;
 	hist_spell(hist, text, spelt);
-	names_stabilize(&side->names, &hist->keys, buf_str(spelt), stable);
+	roster_stabilize(&side->roster, &hist->keys, buf_str(spelt), stable);
 	str_split(&text, '\t', &event);
 	add_to_run(dict_put(&side->rows, buf_str(stable), NULL), amount, hist_squares(hist, row));
 	add_to_run(&event_of(side, event)->total, amount, hist_squares(hist, row));
@@ -244,7 +244,7 @@ void side_free(struct side *side)
 	records_close(&side->records);
 	dict_free(&side->rows);
 	dict_free(&side->events);
-	names_free(&side->names);
+	roster_free(&side->roster);
 	buf_free(&side->measure);
 	dict_free(&side->notes);
 }

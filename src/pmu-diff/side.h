@@ -2,8 +2,8 @@
 #pragma once
 #include "common/records.h"
 #include "hist/noise.h"
-#include "pmu-diff/names.h"
 #include "pmu-diff/options.h"
+#include "pmu-diff/roster.h"
 
 /* A row or a total, over all runs. */
 struct figure {
@@ -32,7 +32,7 @@ struct side {
 	struct records records; /* read to its end; its input tells how that went */
 	struct dict rows; /* stable text to struct figure */
 	struct dict events; /* name to struct side_event */
-	struct names names;
+	struct roster roster;
 	size_t sections, empty_sections, stopped_sections, timed_sections;
 	double runs, inverse_seconds; /* the sum of 1 / duration over the runs */
 	uint64_t samples, lost;

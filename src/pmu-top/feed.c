@@ -13,7 +13,7 @@ static void pass_on(struct top *top, struct str line)
 	buf_add_char(&top->unsent, '\n');
 	/* Without keys, nothing is ever looked at twice but by an annotation. */
 	if (top->is_interactive || top->symbol)
-		history_add(&top->history, (struct str){ top->unsent.data + start, line.len + 1 });
+		recent_add(&top->recent, (struct str){ top->unsent.data + start, line.len + 1 });
 }
 
 static void take_record(struct top *top, const struct fields *fields)

@@ -80,14 +80,14 @@ static void read_summary(struct top *top)
 	}
 }
 
-static void replay_to_histo(struct str lines, enum history_mark mark, void *context)
+static void replay_to_histo(struct str lines, enum recent_mark mark, void *context)
 {
 	struct top *top = context;
 
 	file_write_all(top->histo.to, lines);
-	if (mark == HISTORY_INTERVAL_ENDS)
+	if (mark == RECENT_INTERVAL_ENDS)
 		file_write_all(top->histo.to, STR("#refresh\tquiet=1\n"));
-	else if (mark == HISTORY_LAST_INTERVAL_ENDS)
+	else if (mark == RECENT_LAST_INTERVAL_ENDS)
 		read_summary(top);
 }
 
@@ -102,7 +102,7 @@ void stages_restart(struct top *top)
 	if (!child_start(&top->histo, tool_names[TOOL_HISTO], &words, CHILD_PIPE, CHILD_PIPE, &err))
 		stage_die(&err);
 	reader_open(&top->histograms, top->histo.from, tool_names[TOOL_HISTO]);
-	history_replay(&top->history, replay_to_histo, top);
+	recent_replay(&top->recent, replay_to_histo, top);
 }
 
 void stages_refresh(struct top *top)
@@ -113,7 +113,7 @@ void stages_refresh(struct top *top)
 	top->last_traffic = top->traffic;
 	top->traffic = (struct traffic){ 0 };
 	top->interval_start_ns = now_ns;
-	history_end_interval(&top->history);
+	recent_end_interval(&top->recent);
 	read_summary(top);
 	if (top->symbol)
 		stages_annotate(top);
@@ -125,7 +125,7 @@ struct annotating {
 	size_t intervals_to_skip;
 };
 
-static void replay_to_annotate(struct str lines, enum history_mark mark, void *context)
+static void replay_to_annotate(struct str lines, enum recent_mark mark, void *context)
 {
 	struct annotating *annotating = context;
 	SCOPED(buf_free) struct buf metadata = { 0 };
@@ -135,7 +135,7 @@ static void replay_to_annotate(struct str lines, enum history_mark mark, void *c
 			if (str_starts(line, "#"))
 				buf_add(&metadata, (struct str){ line.ptr, line.len + 1 });
 		lines = buf_str(&metadata);
-		annotating->intervals_to_skip -= mark == HISTORY_INTERVAL_ENDS;
+		annotating->intervals_to_skip -= mark == RECENT_INTERVAL_ENDS;
 	}
 	file_write_all(annotating->fd, lines);
 }
@@ -187,7 +187,7 @@ void stages_annotate(struct top *top)
 {
 	SCOPED(words_free) struct words words = { 0 };
 	SCOPED(child_stop) struct child annotate = { 0 };
-	size_t intervals = top->history.intervals;
+	size_t intervals = top->recent.intervals;
 	struct err err;
 
 	top->page.lines.count = 0;
@@ -198,9 +198,9 @@ void stages_annotate(struct top *top)
 		words_add(&words, "--dsos=%s", top->dso);
 	if (!start_quietly(&annotate, &words, &err))
 		stage_die(&err);
-	history_replay(&top->history, replay_to_annotate,
-		       &(struct annotating){ annotate.to,
-					     top->options.zero && intervals ? intervals - 1 : 0 });
+	recent_replay(&top->recent, replay_to_annotate,
+		      &(struct annotating){ annotate.to,
+					    top->options.zero && intervals ? intervals - 1 : 0 });
 	file_write_all(annotate.to, STR("#end\n"));
 	file_close(&annotate.to);
 	read_annotation(top, annotate.from);

@@ -5,7 +5,7 @@
 #include "pmu-top/options.h"
 #include "render/caveats.h"
 #include "render/table.h"
-#include "top/history.h"
+#include "top/recent.h"
 
 /* One of histo's filters, taken from a row. */
 struct zoom {
@@ -39,7 +39,7 @@ struct top {
 	struct child sampler, symbolize, histo;
 	struct input input;
 	struct reader histograms;
-	struct history history;
+	struct recent recent;
 	struct buf unsent; /* to histo */
 	struct caveats caveats;
 	struct traffic traffic, last_traffic;

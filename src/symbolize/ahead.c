@@ -32,7 +32,7 @@ static void see_metadata(struct section *section, struct str line)
 	else if (str_is(name, "sym") && meta_get(line, "file").ptr)
 		metadata_take_file_function(section, line);
 	else if (str_is(name, "nameless"))
-		quality_take_nameless(&section->quality, line);
+		lacks_take_nameless(&section->lacks, line);
 	else if (!has_pid)
 		return;
 	else if (str_is(name, "sym") && metadata_is_late(line))
@@ -128,7 +128,7 @@ void ahead_await_file(struct section *section, struct file *file, uint64_t offse
 	struct watch watch = watch_begin(ahead);
 
 	while (!given_find(&file->names->given, offset)) {
-		if (ahead->at_end || quality_nameless_cause(&section->quality, file->dso) ||
+		if (ahead->at_end || lacks_nameless_cause(&section->lacks, file->dso) ||
 		    !(has_waited ? step(section, 0) == PEEK_MORE
 				 : step_unless_live(section, &watch))) {
 			file->names->awaited = true;

@@ -4,7 +4,7 @@
 #include "texts.h"
 
 enum memo_kind {
-	MEMO_NAMES, /* the fields dso, sym and symoff, each after a TAB; tagged by quality_unnamed
+	MEMO_NAMES, /* the fields dso, sym and symoff, each after a TAB; tagged by lacks_unnamed
 		     */
 	MEMO_EXTRAS, /* likewise, the fields that options add */
 	MEMO_FRAMES, /* the frames of the address, each followed by a semicolon */

@@ -160,7 +160,7 @@ static void take_run(struct section *section, struct str line)
 
 static void take_nameless(struct section *section, struct str line)
 {
-	quality_take_nameless(&section->quality, line);
+	lacks_take_nameless(&section->lacks, line);
 }
 
 static void take_format(struct section *section, struct str line)

@@ -1,6 +1,6 @@
 /* What is at an address. */
 #pragma once
-#include "quality.h"
+#include "lacks.h"
 #include "space.h"
 
 struct section;

@@ -94,8 +94,7 @@ static const struct text *work_out(struct section *section, struct origin origin
 	spell_names(&section->speller, &place, text);
 	return memo_add(
 		memo, MEMO_NAMES, key, buf_str(text),
-		place.lack ? quality_unnamed(&section->quality, place.dso, place.lack, place.file)
-			   : 0);
+		place.lack ? lacks_unnamed(&section->lacks, place.dso, place.lack, place.file) : 0);
 }
 
 /* Waiting for slots and texts to come from memory is the largest cost of a flat run. The lines of a
@@ -129,9 +128,9 @@ static INLINE const struct text *names_for(struct section *section, const struct
 	else if (fields->count == (size_t)section->layout.ip + 1)
 		prefetch(section, &memo->texts[MEMO_NAMES], fields_get(fields, section->layout.ip),
 			 fields->line.len + 1);
-	section->quality.samples++;
+	section->lacks.samples++;
 	if (names->tag)
-		quality_count_unnamed(&section->quality, names->tag);
+		lacks_count_unnamed(&section->lacks, names->tag);
 	return names;
 }
 

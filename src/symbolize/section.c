@@ -22,7 +22,7 @@ void section_init(struct section *section, const struct options *options, struct
 	files_init(&section->files);
 	kernel_init(&section->kernel, &section->account);
 	peek_init(&section->ahead.peek, input);
-	quality_init(&section->quality);
+	lacks_init(&section->lacks);
 }
 
 static void end_space(struct section *section, struct space *space)
@@ -43,8 +43,8 @@ void section_close(struct section *section)
 	if (section->options->dump)
 		dump_tables(section);
 	else if (section->layout.adds_names)
-		quality_write(&section->quality, &section->output->buf);
-	quality_clear(&section->quality);
+		lacks_write(&section->lacks, &section->output->buf);
+	lacks_clear(&section->lacks);
 	payloads_clear(&section->payloads);
 	ahead_clear(&section->ahead);
 	kernel_clear(&section->kernel);

@@ -31,7 +31,7 @@ struct section {
 	struct kernel kernel;
 	struct ahead ahead;
 	struct payloads payloads;
-	struct quality quality;
+	struct lacks lacks;
 };
 
 void section_init(struct section *section, const struct options *options, struct input *input);

@@ -165,9 +165,9 @@ struct str stack_name(struct section *section, struct space *space, uint64_t thr
 		return raw;
 	struct str kept = section->options->max_stack_given ? stack_limit(section, raw) : raw;
 
-	section->quality.stacks++;
+	section->lacks.stacks++;
 	/* A cut that the user asked for is no fault of the profile. */
-	section->quality.cut_stacks += str_starts(raw, STREAM_TRUNCATED) && kept.len == raw.len;
+	section->lacks.cut_stacks += str_starts(raw, STREAM_TRUNCATED) && kept.len == raw.len;
 	return stack_limit(section,
 			   follow(section, space, &section->stacks.trails[thread % TRAILS], kept));
 }

@@ -1,4 +1,4 @@
-#include "quality.h"
+#include "lacks.h"
 
 #include <errno.h>
 
@@ -30,14 +30,13 @@ static const char *const causes[LACKS] = {
 	[LACK_ADDRESS] = "these samples have no address",
 };
 
-void quality_init(struct quality *quality)
+void lacks_init(struct lacks *lacks)
 {
-	*quality = (struct quality){ .shortfalls = DICT_OF(struct shortfall),
-				     .nameless = DICT_OF(const char *) };
+	*lacks = (struct lacks){ .shortfalls = DICT_OF(struct shortfall),
+				 .nameless = DICT_OF(const char *) };
 }
 
-uint32_t quality_unnamed(struct quality *quality, struct str dso, enum lack lack,
-			 const struct file *file)
+uint32_t lacks_unnamed(struct lacks *lacks, struct str dso, enum lack lack, const struct file *file)
 {
 	SCOPED(buf_free) struct buf key = { 0 };
 	bool added;
@@ -45,38 +44,38 @@ uint32_t quality_unnamed(struct quality *quality, struct str dso, enum lack lack
 	buf_add(&key, dso);
 	buf_add_char(&key, (char)lack);
 	buf_add_hex(&key, (uintptr_t)file);
-	struct shortfall *shortfall = dict_put(&quality->shortfalls, buf_str(&key), &added);
+	struct shortfall *shortfall = dict_put(&lacks->shortfalls, buf_str(&key), &added);
 
 	if (added)
 		*shortfall = (struct shortfall){
-			0, lack, file, { dict_key(&quality->shortfalls, shortfall).ptr, dso.len }
+			0, lack, file, { dict_key(&lacks->shortfalls, shortfall).ptr, dso.len }
 		};
 	return dict_index(shortfall) + 1;
 }
 
-void quality_count_unnamed(struct quality *quality, uint32_t tag)
+void lacks_count_unnamed(struct lacks *lacks, uint32_t tag)
 {
-	struct shortfall *shortfall = quality->shortfalls.values.items[tag - 1];
+	struct shortfall *shortfall = lacks->shortfalls.values.items[tag - 1];
 
 	shortfall->samples++;
 }
 
-void quality_take_nameless(struct quality *quality, struct str line)
+void lacks_take_nameless(struct lacks *lacks, struct str line)
 {
 	SCOPED(buf_free) struct buf dso = { 0 };
 	SCOPED(buf_free) struct buf cause = { 0 };
 
 	if (!meta_get_text(line, "dso", &dso) || !meta_get_text(line, "cause", &cause))
 		return;
-	const char **kept = dict_put(&quality->nameless, buf_str(&dso), NULL);
+	const char **kept = dict_put(&lacks->nameless, buf_str(&dso), NULL);
 
 	if (!*kept)
-		*kept = arena_copy(&quality->causes, buf_str(&cause)).ptr;
+		*kept = arena_copy(&lacks->causes, buf_str(&cause)).ptr;
 }
 
-const char *quality_nameless_cause(const struct quality *quality, struct str dso)
+const char *lacks_nameless_cause(const struct lacks *lacks, struct str dso)
 {
-	const char **cause = dict_find(&quality->nameless, dso);
+	const char **cause = dict_find(&lacks->nameless, dso);
 
 	return cause ? *cause : NULL;
 }
@@ -99,10 +98,9 @@ static void add_file_trouble(const struct file *file, struct buf *out)
 			   strerror(file->trouble));
 }
 
-static void add_cause(const struct quality *quality, const struct shortfall *shortfall,
-		      struct buf *out)
+static void add_cause(const struct lacks *lacks, const struct shortfall *shortfall, struct buf *out)
 {
-	const char *told = quality_nameless_cause(quality, shortfall->dso);
+	const char *told = lacks_nameless_cause(lacks, shortfall->dso);
 
 	if (told && shortfall->lack != LACK_STRIPPED && shortfall->lack != LACK_SYMBOL &&
 	    shortfall->lack != LACK_JIT_ENTRY) {
@@ -124,46 +122,46 @@ static int compare_shortfalls(const void *left, const void *right)
 	return COMPARE(b->samples, a->samples) ?: COMPARE(dict_index(a), dict_index(b));
 }
 
-static void write_unnamed(const struct quality *quality, const struct shortfall *shortfall,
+static void write_unnamed(const struct lacks *lacks, const struct shortfall *shortfall,
 			  struct buf *out)
 {
 	SCOPED(buf_free) struct buf cause = { 0 };
 
-	add_cause(quality, shortfall, &cause);
+	add_cause(lacks, shortfall, &cause);
 	meta_begin(out, "unnamed");
 	meta_add_text(out, "dso", shortfall->dso);
 	meta_add_u64(out, "samples", shortfall->samples);
-	meta_add_u64(out, "of", quality->samples);
+	meta_add_u64(out, "of", lacks->samples);
 	meta_add_text(out, "cause", buf_str(&cause));
 	meta_end(out);
 }
 
-void quality_write(const struct quality *quality, struct buf *out)
+void lacks_write(const struct lacks *lacks, struct buf *out)
 {
 	ARRAY(const struct shortfall *) worst = { 0 };
 
-	dict_each(struct shortfall, shortfall, &quality->shortfalls)
+	dict_each(struct shortfall, shortfall, &lacks->shortfalls)
 		if (shortfall->samples)
 			array_push(&worst, shortfall);
 	array_sort(&worst, compare_shortfalls);
 	array_each(shortfall, &worst)
-		write_unnamed(quality, *shortfall, out);
+		write_unnamed(lacks, *shortfall, out);
 	array_free(&worst);
-	if (!quality->cut_stacks)
+	if (!lacks->cut_stacks)
 		return;
 	meta_begin(out, "truncated");
-	meta_add_u64(out, "stacks", quality->cut_stacks);
-	meta_add_u64(out, "of", quality->stacks);
+	meta_add_u64(out, "stacks", lacks->cut_stacks);
+	meta_add_u64(out, "of", lacks->stacks);
 	meta_add_text(
 		out, "cause",
 		STR("the source could not follow them to their start; use pmu-sample --call-graph dwarf,65528, or build with frame pointers"));
 	meta_end(out);
 }
 
-void quality_clear(struct quality *quality)
+void lacks_clear(struct lacks *lacks)
 {
-	dict_free(&quality->shortfalls);
-	dict_free(&quality->nameless);
-	arena_free(&quality->causes);
-	quality_init(quality);
+	dict_free(&lacks->shortfalls);
+	dict_free(&lacks->nameless);
+	arena_free(&lacks->causes);
+	lacks_init(lacks);
 }

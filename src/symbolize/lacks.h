@@ -19,21 +19,21 @@ enum lack {
 	LACKS,
 };
 
-struct quality {
+struct lacks {
 	uint64_t samples, stacks, cut_stacks;
 	struct dict shortfalls, nameless;
 	struct arena causes;
 };
 
-void quality_init(struct quality *quality);
+void lacks_init(struct lacks *lacks);
 /* A tag, never 0, for samples that lack a name in this way. file may be NULL. */
-uint32_t quality_unnamed(struct quality *quality, struct str dso, enum lack lack,
-			 const struct file *file);
-void quality_count_unnamed(struct quality *quality, uint32_t tag);
-void quality_take_nameless(struct quality *quality, struct str line);
+uint32_t lacks_unnamed(struct lacks *lacks, struct str dso, enum lack lack,
+		       const struct file *file);
+void lacks_count_unnamed(struct lacks *lacks, uint32_t tag);
+void lacks_take_nameless(struct lacks *lacks, struct str line);
 /* What a #nameless line has said about this dso, or NULL. */
-const char *quality_nameless_cause(const struct quality *quality, struct str dso);
+const char *lacks_nameless_cause(const struct lacks *lacks, struct str dso);
 /* The #unnamed lines, worst first, and #truncated. */
-void quality_write(const struct quality *quality, struct buf *out);
+void lacks_write(const struct lacks *lacks, struct buf *out);
 /* Leaves it empty and ready for use. */
-void quality_clear(struct quality *quality);
+void lacks_clear(struct lacks *lacks);

@@ -1,11 +1,11 @@
-#include "pmu-diff/names.h"
+#include "pmu-diff/roster.h"
 
 #include "hist/keys.h"
 #include "hist/stable.h"
 
 /* One of the two is set. */
 struct rewriting {
-	struct names *names;
+	struct roster *roster;
 	const struct dict *renames;
 	struct buf function; /* the last dso written and, once it is there, its sym */
 };
@@ -23,7 +23,7 @@ static void add_dso(struct rewriting *how, struct str dso, struct buf *out)
 	stable_dso(out, dso);
 	how->function.len = 0;
 	buf_add(&how->function, (struct str){ buf_str(out).ptr + start, out->len - start });
-	dict_put(&how->names->dsos, buf_str(&how->function), NULL);
+	dict_put(&how->roster->dsos, buf_str(&how->function), NULL);
 }
 
 static void note_function(struct rewriting *how, struct str sym)
@@ -34,7 +34,7 @@ static void note_function(struct rewriting *how, struct str sym)
 	buf_add_char(&how->function, '\t');
 	stable_sym(&how->function, sym);
 	if (!str_ends(buf_str(&how->function), STABLE_UNNAMED))
-		dict_put(&how->names->functions, buf_str(&how->function), NULL);
+		dict_put(&how->roster->functions, buf_str(&how->function), NULL);
 	how->function.len = 0;
 }
 
@@ -92,26 +92,26 @@ static void rewrite(struct rewriting how, const struct columns *keys, struct str
 	buf_free(&how.function);
 }
 
-void names_stabilize(struct names *names, const struct columns *keys, struct str text,
-		     struct buf *out)
+void roster_stabilize(struct roster *roster, const struct columns *keys, struct str text,
+		      struct buf *out)
 {
-	rewrite((struct rewriting){ .names = names }, keys, text, out);
+	rewrite((struct rewriting){ .roster = roster }, keys, text, out);
 }
 
-void names_rename(const struct dict *renames, const struct columns *keys, struct str text,
-		  struct buf *out)
+void roster_rename(const struct dict *renames, const struct columns *keys, struct str text,
+		   struct buf *out)
 {
 	rewrite((struct rewriting){ .renames = renames }, keys, text, out);
 }
 
-void names_free(struct names *names)
+void roster_free(struct roster *roster)
 {
-	dict_free(&names->dsos);
-	dict_free(&names->functions);
+	dict_free(&roster->dsos);
+	dict_free(&roster->functions);
 }
 
 /* Whether at least half of the functions that a dso ran in changed also ran in base's dso. */
-static bool are_kin(const struct names *base, struct str base_dso, const struct names *changed,
+static bool are_kin(const struct roster *base, struct str base_dso, const struct roster *changed,
 		    struct str changed_dso)
 {
 	SCOPED(buf_free) struct buf in_base = { 0 };
@@ -131,8 +131,8 @@ static bool are_kin(const struct names *base, struct str base_dso, const struct 
 	return shared && shared * 2 >= count;
 }
 
-static void find_new_name(const struct names *base, struct str base_dso,
-			  const struct names *changed, struct dict *renames)
+static void find_new_name(const struct roster *base, struct str base_dso,
+			  const struct roster *changed, struct dict *renames)
 {
 	dict_each(char, each, &changed->dsos) {
 		struct str dso = dict_key(&changed->dsos, each);
@@ -145,7 +145,8 @@ static void find_new_name(const struct names *base, struct str base_dso,
 	}
 }
 
-void names_find_renames(const struct names *base, const struct names *changed, struct dict *renames)
+void roster_find_renames(const struct roster *base, const struct roster *changed,
+			 struct dict *renames)
 {
 	dict_each(char, dso, &base->dsos)
 		if (!dict_find(&changed->dsos, dict_key(&base->dsos, dso)))
