@@ -5,7 +5,7 @@
 #include "base/err.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-#define SCOPED(destructor) __attribute__((cleanup(destructor)))
+#define SCOPED(destructor) __attribute__((cleanup(destructor), unused))
 #define AUTO_FREE SCOPED(mem_drop)
 
 void *xmalloc(size_t size) __attribute__((returns_nonnull));

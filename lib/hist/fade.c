@@ -125,7 +125,7 @@ static void drop_the_dead(struct hist *hist)
 	SCOPED(free_past) struct past past = take_past(hist);
 
 	dict_each(struct tally, row, &past.rows)
-		if (row->samples || past.remainders.items[dict_index(row)])
+		if (row->samples || past.remainders.items[dict_index(row)] != 0)
 			copy_row(hist, &past, row);
 	dict_each(struct hist_path, old, &past.paths) {
 		if (hist_path_is_empty(old))

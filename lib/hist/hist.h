@@ -103,7 +103,7 @@ static inline double hist_squares(const struct hist *hist, const struct tally *r
 
 static inline bool hist_path_is_empty(const struct hist_path *path)
 {
-	return !path->amount.samples && !path->remainder;
+	return !path->amount.samples && path->remainder == 0;
 }
 
 static inline weight_t tally_period(const struct tally *tally)

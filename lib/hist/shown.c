@@ -6,7 +6,7 @@ static bool is_below(const struct report *report, const struct report_event *eve
 	const struct report_spec *spec = report->spec;
 
 	return node->self->samples < spec->min_samples ||
-	       (spec->percent_limit &&
+	       (spec->percent_limit > 0 &&
 		!weight_reaches(report_weight(report, node), event->base, spec->percent_limit));
 }
 
@@ -65,7 +65,7 @@ void shown_settle(struct report *report)
 {
 	const struct report_spec *spec = report->spec;
 
-	if (!spec->percent_limit && !spec->max_rows && !spec->min_samples)
+	if (spec->percent_limit == 0 && !spec->max_rows && !spec->min_samples)
 		return;
 	if (spec->group)
 		limit_group(report);

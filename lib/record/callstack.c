@@ -45,7 +45,7 @@ static struct chain split_chain(const struct record *record, const struct perf_e
 		if (part)
 			*part = (struct str){ at.at, 0 };
 	}
-	chain.full = count == (attr->sample_max_stack ?: PERF_MAX_STACK_DEPTH);
+	chain.full = count == (size_t)(attr->sample_max_stack ?: PERF_MAX_STACK_DEPTH);
 	return chain;
 }
 

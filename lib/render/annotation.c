@@ -132,11 +132,11 @@ void annotation_add(struct annotation *annotation, const struct fields *fields, 
 		annotation->hottest_row = grid->cells.count / (grid->columns.count + 1);
 	}
 	/* Cold rows stay blank, so that the eye finds the others. */
-	if (share)
+	if (share > 0)
 		text_add_share(&grid->text, share, 100);
 	grid_end_cell(grid, colour);
-	add_cell(grid, fields, at->samples, share, COLOUR_NONE);
-	add_cell(grid, fields, at->period, share, COLOUR_NONE);
+	add_cell(grid, fields, at->samples, share > 0, COLOUR_NONE);
+	add_cell(grid, fields, at->period, share > 0, COLOUR_NONE);
 	if (at->text < 0) {
 		add_cell(grid, fields, at->srcline, true, COLOUR_NONE);
 		add_source(&grid->text, value_of(fields, at->source), true);

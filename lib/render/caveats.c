@@ -163,7 +163,7 @@ static void tell_unnamed(const struct caveats *caveats, struct buf *lines)
 
 	dict_each(uint64_t, count, &caveats->unnamed)
 		unnamed += (double)*count;
-	if (!unnamed || unnamed < WORTH_A_LINE * all)
+	if (unnamed == 0 || unnamed < WORTH_A_LINE * all)
 		return;
 	buf_add(lines, STR("Warning: "));
 	text_add_share(lines, unnamed, all);
@@ -197,7 +197,7 @@ static void tell_cut_stacks(const struct caveats *caveats, struct buf *lines)
 		if (*count > most.count)
 			most = sum_of(&caveats->truncated, count);
 	}
-	if (!cut || cut < WORTH_A_LINE * (double)caveats->stacks)
+	if (cut == 0 || cut < WORTH_A_LINE * (double)caveats->stacks)
 		return;
 	buf_add(lines, STR("Warning: "));
 	text_add_share(lines, cut, (double)caveats->stacks);

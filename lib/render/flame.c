@@ -113,7 +113,7 @@ static void tell_weight(const struct graph *graph, const struct box *box, struct
 	buf_add(text, STR(" to "));
 	text_add_amount(text, (double)box->weight, event->unit);
 	buf_add_text(text, graph->profile->per_second ? " a second" : "");
-	if (box->base_weight) {
+	if (box->base_weight > 0) {
 		buf_add(text, STR(", "));
 		text_add_change(text, (double)(100 * (box->weight / box->base_weight - 1)));
 	}
@@ -186,7 +186,7 @@ static struct box box_above(const struct box *parent, const struct profile_stack
 /* Parents first, which flame.js relies on. With no out, it only measures. */
 static void walk(struct graph *graph, const struct box *box)
 {
-	if (!box->weight || box->weight < graph->event->weight * NARROWEST) {
+	if (box->weight == 0 || box->weight < graph->event->weight * NARROWEST) {
 		graph->has_left_out |= box->weight > 0;
 		return;
 	}
@@ -220,8 +220,8 @@ static void draw_caption(const struct graph *graph, const struct box *all, size_
 	buf_add_text(&text, text.len ? ": " : "");
 	tell_weight(graph, all, &text);
 	for (const struct profile_stack *stack = all->first; stack < all->end; stack++)
-		gone += stack->weight ? 0 : stack->base_weight;
-	if (gone) {
+		gone += stack->weight > 0 ? 0 : stack->base_weight;
+	if (gone > 0) {
 		buf_add(&text, STR("; "));
 		text_add_share(&text, (double)gone, (double)all->base_weight);
 		buf_add(&text, STR(" of the baseline was in stacks that are gone"));

@@ -256,7 +256,7 @@ static bool take_record(struct profile *profile, const struct reader *reader, st
 	    !read_weight(reader, profile->at.base_weight, &base_weight, err))
 		return false;
 	/* A row of a histogram that has children only. */
-	if (!samples && !weight)
+	if (samples == 0 && weight == 0)
 		return true;
 	struct profile_stack *stack =
 		dict_put(&profile->stacks, key_of(profile, &reader->fields), &added);
@@ -269,7 +269,7 @@ static bool take_record(struct profile *profile, const struct reader *reader, st
 	stack->event->samples += (uint64_t)samples;
 	stack->event->weight += weight;
 	stack->event->base_weight += base_weight;
-	if (profile->is_diff && stack->event->hidden_weight)
+	if (profile->is_diff && stack->event->hidden_weight > 0)
 		stack->event->hidden_weight -= (double)weight;
 	return true;
 }

@@ -169,7 +169,7 @@ void text_add_count(struct buf *out, uint64_t count, const char *noun)
 
 void text_add_share(struct buf *out, double part, double whole)
 {
-	text_add_decimal(out, whole ? 100 * part / whole : 0, 2);
+	text_add_decimal(out, whole != 0 ? 100 * part / whole : 0, 2);
 	buf_add_char(out, '%');
 }
 

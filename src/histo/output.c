@@ -46,7 +46,7 @@ static void write_limit(const struct report_spec *spec, struct buf *out)
 	size_t start = out->len;
 
 	meta_begin(out, "limit");
-	if (spec->percent_limit)
+	if (spec->percent_limit > 0)
 		buf_printf(out, "\tpercent=%.15g", spec->percent_limit);
 	if (spec->max_rows)
 		meta_add_u64(out, "entries", spec->max_rows);

@@ -33,7 +33,7 @@ static double average_spread(const struct average *average)
 		return NAN;
 	double error = sqrt(average->squares / (count - 1) / count);
 
-	return average->mean ? 100 * error / fabs(average->mean) : 0;
+	return average->mean != 0 ? 100 * error / fabs(average->mean) : 0;
 }
 
 void repeat_add(struct repeat *repeat, const struct table *table)

@@ -36,9 +36,9 @@ static double step_of_count(const struct scale *scale, const struct change *chan
 /* Periods vary, and the large ones make the noise: hence squares over weight, not the mean. */
 static double step_of_sample(const struct figure *figure, const struct figure *total)
 {
-	if (figure->weight)
+	if (figure->weight > 0)
 		return figure->squares / figure->weight;
-	return total->weight ? total->squares / total->weight : 0;
+	return total->weight > 0 ? total->squares / total->weight : 0;
 }
 
 static void judge(const struct scale *scale, struct change *change, double probability)
@@ -65,9 +65,9 @@ static void judge(const struct scale *scale, struct change *change, double proba
 	if (fabs(change_size(change)) <= change->noise)
 		change->verdict = WITHIN_NOISE;
 	else if (change_size(change) > 0)
-		change->verdict = change->weights[BASE] ? GREW : APPEARED;
+		change->verdict = change->weights[BASE] > 0 ? GREW : APPEARED;
 	else
-		change->verdict = change->weights[NEW] ? SHRANK : WENT;
+		change->verdict = change->weights[NEW] > 0 ? SHRANK : WENT;
 }
 
 static int compare_changes(const void *left, const void *right)
@@ -90,8 +90,8 @@ static void judge_rows(const struct scale *scale, struct event_changes *event, d
 		double part = row->figures[BASE]->weight + row->figures[NEW]->weight;
 
 		judge(scale, row,
-		      probability * (1 / (double)event->rows.count + (whole ? part / whole : 0)) /
-			      2);
+		      probability *
+			      (1 / (double)event->rows.count + (whole > 0 ? part / whole : 0)) / 2);
 		/* It may only have been under a limit there. */
 		if ((row->verdict == APPEARED && sides[BASE]->is_limited) ||
 		    (row->verdict == WENT && sides[NEW]->is_limited))
@@ -204,5 +204,5 @@ void compare_free(struct comparison *comparison)
 
 double compare_percent(const struct event_changes *event, double weight)
 {
-	return weight ? 100 * weight / event->total.weights[BASE] : 0;
+	return weight != 0 ? 100 * weight / event->total.weights[BASE] : 0;
 }

@@ -127,7 +127,7 @@ static void report_growth(struct review *review, const struct comparison *compar
 			   STR_ARG(last_frame ? str_between(last_frame + 1, value.ptr + value.len)
 					      : value));
 	}
-	if (event->total.weights[BASE])
+	if (event->total.weights[BASE] > 0)
 		buf_printf(&review->why,
 			   " grew by %.2f%% of the baseline's total; the limit is %g%%",
 			   compare_percent(event, change_size(change)), limit);

@@ -135,7 +135,7 @@ static void add_events(struct reading *reading)
 static void close_run(struct figure *figure, double runs, double seconds)
 {
 	noise_add_runs(&figure->series[PER_RUN], figure->in_run, figure->error_in_run, runs);
-	if (seconds)
+	if (seconds > 0)
 		noise_add_runs(&figure->series[PER_SECOND], figure->in_run / seconds,
 			       figure->error_in_run / seconds, runs);
 	figure->in_run = figure->error_in_run = 0;
@@ -189,7 +189,7 @@ static void add_run(struct reading *reading)
 	side->runs += (double)runs;
 	side->stopped_sections += hist->quality.stopped.len != 0;
 	side->timed_sections += seconds > 0;
-	side->inverse_seconds += seconds ? (double)runs / seconds : 0;
+	side->inverse_seconds += seconds > 0 ? (double)runs / seconds : 0;
 	add_quality(side, hist);
 	for (size_t i = reading->shape->keys.count; i < hist->keys.count; i++)
 		columns_add_copy(&reading->shape->keys, &hist->keys.items[i]);

@@ -33,12 +33,12 @@ static void add_real_pair(struct buf *out, const char *key, double value)
 
 static double ratio_of(const struct change *change)
 {
-	return change->weights[BASE] ? change->weights[NEW] / change->weights[BASE] : NAN;
+	return change->weights[BASE] > 0 ? change->weights[NEW] / change->weights[BASE] : NAN;
 }
 
 static double share_of(const struct event_changes *event, const struct change *row, int side)
 {
-	return row->weights[side] ? 100 * row->weights[side] / event->total.weights[side] : 0;
+	return row->weights[side] > 0 ? 100 * row->weights[side] / event->total.weights[side] : 0;
 }
 
 static void write_header(const struct table *table)

@@ -84,7 +84,7 @@ void how_plan(struct sampler *sampler, const struct options *options, uint64_t f
 	for (size_t i = 0; i < events->count; i++) {
 		struct event *event = &events->items[i];
 		struct sampled_event sampled = { event,
-						 .role = options->wall ? ROLE_RUNNING + i
+						 .role = options->wall ? ROLE_RUNNING + (int)i
 								       : ROLE_PLAIN,
 						 .cgroup_fd = -1 };
 		bool read_by_leader = event->leader != i &&

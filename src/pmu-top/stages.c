@@ -164,7 +164,7 @@ static void read_annotation(struct top *top, int fd)
 		}
 	}
 	listing_draw(&listing, out);
-	if (listing.annotation.largest_share)
+	if (listing.annotation.largest_share > 0)
 		top->hottest_offset =
 			listing.grid.row_offsets.items[listing.annotation.hottest_row];
 }
