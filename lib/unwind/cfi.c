@@ -3,6 +3,7 @@
 #include "base/idmap.h"
 #include "unwind/extract.h"
 #include "unwind/rule.h"
+#include "unwind/vet.h"
 
 enum {
 	CACHE_SIZE_LIMIT = 8 << 20,
@@ -20,7 +21,31 @@ struct cfi {
 	Dwarf_CFI *eh_frame;
 	Dwarf *dwarf;
 	bool dwarf_tried;
+	struct vet eh_frame_vet, debug_frame_vet;
 };
+
+static struct vet vet_of(Elf *elf, size_t section)
+{
+	return (struct vet){ (const unsigned char *)elf_getident(elf, NULL),
+			     elf_getdata(elf_getscn(elf, section), NULL),
+			     section == IMAGE_EH_FRAME };
+}
+
+static void open_eh_frame(struct cfi *cfi)
+{
+	Elf64_Shdr *index = elf64_getshdr(elf_getscn(cfi->elf, IMAGE_EH_FRAME_HDR));
+	const Elf64_Shdr *entries = elf64_getshdr(elf_getscn(cfi->elf, IMAGE_EH_FRAME));
+
+	if (!index || !entries || entries->sh_flags & SHF_COMPRESSED)
+		return;
+	cfi->eh_frame_vet = vet_of(cfi->elf, IMAGE_EH_FRAME);
+	/* libdw finds the index by its name. */
+	if (!vet_take_index(&cfi->eh_frame_vet,
+			    (struct str){ cfi->extract.image + index->sh_offset, index->sh_size },
+			    index->sh_addr, entries->sh_addr))
+		index->sh_name = 0;
+	cfi->eh_frame = dwarf_getcfi_elf(cfi->elf);
+}
 
 struct cfi *cfi_open(int fd)
 {
@@ -32,7 +57,7 @@ struct cfi *cfi_open(int fd)
 
 	*cfi = (struct cfi){ .extract = extract,
 			     .elf = elf_memory(extract.image, extract.image_size) };
-	cfi->eh_frame = dwarf_getcfi_elf(cfi->elf);
+	open_eh_frame(cfi);
 	return cfi;
 }
 
@@ -63,18 +88,28 @@ void cfi_close(struct cfi *cfi)
 
 static Dwarf_CFI *debug_frame_of(struct cfi *cfi)
 {
-	if (!cfi->dwarf_tried && cfi->elf)
+	if (!cfi->dwarf_tried && cfi->elf) {
+		/* This expands a compressed section. */
 		cfi->dwarf = dwarf_begin_elf(cfi->elf, DWARF_C_READ, NULL);
+		cfi->debug_frame_vet = vet_of(cfi->elf, IMAGE_DEBUG_FRAME);
+	}
 	cfi->dwarf_tried = true;
 	return dwarf_getcfi(cfi->dwarf);
+}
+
+static bool find_frame(Dwarf_CFI *section, struct vet *vet, uint64_t address, Dwarf_Frame **frame)
+{
+	return section && vet_allows(vet, address) &&
+	       dwarf_cfi_addrframe(section, address, frame) == 0;
 }
 
 static bool rule_from_cfi(struct cfi *cfi, uint64_t address, struct rule *rule)
 {
 	AUTO_FREE Dwarf_Frame *frame = NULL;
-	bool in_eh_frame = dwarf_cfi_addrframe(cfi->eh_frame, address, &frame) == 0;
+	bool in_eh_frame = find_frame(cfi->eh_frame, &cfi->eh_frame_vet, address, &frame);
 
-	if (!in_eh_frame && dwarf_cfi_addrframe(debug_frame_of(cfi), address, &frame) != 0)
+	if (!in_eh_frame &&
+	    !find_frame(debug_frame_of(cfi), &cfi->debug_frame_vet, address, &frame))
 		return false;
 	*rule = rule_compile(frame, cfi->extract.arch, &cfi->arena);
 	/* A Go program's C code is in .eh_frame. */

@@ -9,12 +9,10 @@
 /* Several times the CFI of the largest programs: a header that claims more is damaged. */
 enum { SECTION_SIZE_LIMIT = 256 << 20, VDSO_SIZE_LIMIT = 32 << 10, STUB_LIMIT = 16 };
 
-enum { NAMES = 1, EH_FRAME_HDR, EH_FRAME, DEBUG_FRAME, SECTION_COUNT };
-
 struct image_header {
 	Elf64_Ehdr file;
-	Elf64_Shdr sections[SECTION_COUNT];
-	char names[SECTION_COUNT][16];
+	Elf64_Shdr sections[IMAGE_SECTIONS];
+	char names[IMAGE_SECTIONS][16];
 };
 
 struct source {
@@ -87,9 +85,9 @@ static void read_sections(struct source *source, struct extract *extract)
 
 		extract->has_go |= str_ends(name, ".gopclntab") || str_is(name, ".go.buildinfo");
 		if (str_is(name, ".eh_frame"))
-			take(source, EH_FRAME, name.ptr, section);
+			take(source, IMAGE_EH_FRAME, name.ptr, section);
 		else if (str_is(name, ".debug_frame") || str_is(name, ".zdebug_frame"))
-			take(source, DEBUG_FRAME, name.ptr, section);
+			take(source, IMAGE_DEBUG_FRAME, name.ptr, section);
 		if (str_is(name, ".init") || str_is(name, ".fini"))
 			stub.kind = STUB_FUNCTION;
 		else if (!str_starts(name, ".plt") && !str_is(name, ".iplt"))
@@ -104,7 +102,7 @@ static void read_sections(struct source *source, struct extract *extract)
 /* With no section headers, .eh_frame runs from where its index points to the end of the segment. */
 static void find_eh_frame(struct source *source, size_t segment_count)
 {
-	const GElf_Shdr *index = &source->header.sections[EH_FRAME_HDR];
+	const GElf_Shdr *index = &source->header.sections[IMAGE_EH_FRAME_HDR];
 	struct {
 		uint8_t version, encoding, others[2];
 		int32_t distance;
@@ -120,7 +118,7 @@ static void find_eh_frame(struct source *source, size_t segment_count)
 		uint64_t into = address - segment.p_vaddr;
 
 		if (segment.p_type == PT_LOAD && into < segment.p_filesz)
-			take(source, EH_FRAME, ".eh_frame",
+			take(source, IMAGE_EH_FRAME, ".eh_frame",
 			     (GElf_Shdr){ .sh_addr = address,
 					  .sh_offset = segment.p_offset + into,
 					  .sh_size = segment.p_filesz - into });
@@ -140,12 +138,12 @@ static void read_segments(struct source *source, struct extract *extract)
 				   (struct extract_segment){ segment.p_offset, segment.p_filesz,
 							     segment.p_vaddr });
 		else if (segment.p_type == PT_GNU_EH_FRAME)
-			take(source, EH_FRAME_HDR, ".eh_frame_hdr",
+			take(source, IMAGE_EH_FRAME_HDR, ".eh_frame_hdr",
 			     (GElf_Shdr){ .sh_addr = segment.p_vaddr,
 					  .sh_offset = segment.p_offset,
 					  .sh_size = segment.p_filesz });
 	}
-	if (!source->header.sections[EH_FRAME].sh_size)
+	if (!source->header.sections[IMAGE_EH_FRAME].sh_size)
 		find_eh_frame(source, count);
 }
 
@@ -168,11 +166,11 @@ static void make_image(struct source *source, struct extract *extract)
 	struct image_header *header = &source->header;
 	size_t used = sizeof *header, size = used;
 
-	for (int i = EH_FRAME_HDR; i < SECTION_COUNT; i++)
+	for (int i = IMAGE_EH_FRAME_HDR; i < IMAGE_SECTIONS; i++)
 		size += header->sections[i].sh_size + 8;
 	extract->image = xcalloc(1, size);
 	extract->image_size = size;
-	for (int i = EH_FRAME_HDR; i < SECTION_COUNT; i++) {
+	for (int i = IMAGE_EH_FRAME_HDR; i < IMAGE_SECTIONS; i++) {
 		Elf64_Shdr *section = &header->sections[i];
 
 		if (read_at(source, extract->image + used, section->sh_size, section->sh_offset))
@@ -181,14 +179,15 @@ static void make_image(struct source *source, struct extract *extract)
 			*section = (Elf64_Shdr){ 0 };
 		used += (section->sh_size + 7) / 8 * 8;
 	}
-	header->sections[NAMES] = (Elf64_Shdr){ .sh_type = SHT_STRTAB,
-						.sh_offset = offsetof(struct image_header, names),
-						.sh_size = sizeof header->names };
+	header->sections[IMAGE_NAMES] =
+		(Elf64_Shdr){ .sh_type = SHT_STRTAB,
+			      .sh_offset = offsetof(struct image_header, names),
+			      .sh_size = sizeof header->names };
 	header->file.e_phoff = header->file.e_phnum = 0;
 	header->file.e_shoff = offsetof(struct image_header, sections);
 	header->file.e_shentsize = sizeof *header->sections;
-	header->file.e_shnum = SECTION_COUNT;
-	header->file.e_shstrndx = NAMES;
+	header->file.e_shnum = IMAGE_SECTIONS;
+	header->file.e_shstrndx = IMAGE_NAMES;
 	memcpy(extract->image, header, sizeof *header);
 }
 

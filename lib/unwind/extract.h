@@ -3,6 +3,9 @@
 #include "base/array.h"
 #include "unwind/unwind.h"
 
+/* The sections of the image. */
+enum { IMAGE_NAMES = 1, IMAGE_EH_FRAME_HDR, IMAGE_EH_FRAME, IMAGE_DEBUG_FRAME, IMAGE_SECTIONS };
+
 struct extract_segment {
 	uint64_t offset, size, address;
 };
