@@ -64,17 +64,26 @@ void perfmap_read(struct perfmap *map, uint64_t from_ns, uint64_t to_ns)
 	uint64_t span_ns = to_ns > from_ns ? to_ns - from_ns : 0;
 
 	while (map->read_to < size) {
-		struct str rest = read_at(map, map->read_to, LONGEST_LINE), line, last = { 0 };
+		struct str rest = read_at(map, map->read_to, LONGEST_LINE), line = { 0 },
+			   last = { 0 };
 
 		while (str_split(&rest, '\n', &line) && rest.ptr &&
 		       map->read_to + line.len < size) {
 			uint64_t left = size - (map->read_to + line.len + 1);
+			uint64_t early_ns =
+				(uint64_t)((unsigned __int128)span_ns * left / (size - first));
 
-			add_line(map, line,
-				 to_ns - (uint64_t)((unsigned __int128)span_ns * left /
-						    (size - first)));
+			if (!map->in_long_line)
+				add_line(map, line, to_ns - early_ns);
+			map->in_long_line = false;
 			last = (struct str){ line.ptr, line.len + 1 };
 			map->read_to += last.len;
+		}
+		/* An overlong line is stepped over, but not a hole, which could be of any size. */
+		if (!last.ptr && line.len == LONGEST_LINE && !memchr(line.ptr, '\0', line.len)) {
+			map->in_long_line = true;
+			map->read_to += line.len;
+			last = line;
 		}
 		if (!last.ptr)
 			break;

@@ -20,7 +20,8 @@ struct perfmap_reuse {
 /* Set fd, which is borrowed, in a zeroed struct. Names stay in the file until they are hit. */
 struct perfmap {
 	int fd;
-	uint64_t read_to; /* the end of the last whole line */
+	uint64_t read_to; /* the end of the last whole line, unless in_long_line */
+	bool in_long_line;
 	struct buf last_line, scratch;
 	struct ranges current, claimed;
 	ARRAY(struct perfmap_reuse) waiting;
