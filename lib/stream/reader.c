@@ -198,7 +198,7 @@ static bool classify(struct reader *reader, enum item *item, struct err *err)
 	struct str name = meta_name(line);
 	const char *glued = find_glued_section(&reader->fields);
 
-	if (str_is(name, &STREAM_MAGIC[1])) {
+	if (str_is(name, &STREAM_MAGIC[1]) || str_starts(line, STREAM_MAGIC " ")) {
 		*item = open_section(reader, err);
 	} else if (glued) {
 		*item = cut_before(reader, glued);
