@@ -86,7 +86,7 @@ $(BUILD)/lib/render/flame.o: lib/render/flame.js lib/render/flame.css
 -include $(wildcard $(BUILD)/lib/*/*.d $(BUILD)/src/*/*.d $(BUILD)/tests/unit/*.d)
 
 include packaging.mk
--include robustness.mk
+include robustness.mk
 
 clean:
 	rm -rf $(BUILD) $(BIN)

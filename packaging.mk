@@ -36,8 +36,8 @@ uninstall:
 
 RELEASE = pmupipe-$(VERSION)
 # By name, so that a recording left in the checkout is not shipped.
-SHIPPED = $(wildcard Makefile packaging.mk README.md CHANGELOG.md LICENSE .ci .clang-format \
-	.clang-tidy .gitignore completion debian docs lib man scripts src tests)
+SHIPPED = $(wildcard Makefile packaging.mk robustness.mk README.md CHANGELOG.md LICENSE .ci \
+	.clang-format .clang-tidy .gitignore completion debian docs lib man scripts src tests)
 
 dist:
 	@mkdir -p $(BUILD)
