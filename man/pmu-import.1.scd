@@ -74,8 +74,9 @@ Both come out with names, and *symbolize*(1) passes them on unchanged.
 	*perf* (the default), *script* or *folded*.
 
 *-f*, *--force*
-	Read a file that belongs neither to you nor to root. A recording chooses which other files
-	are opened and parsed.
+	Read a recording, and JIT maps, that belong neither to you nor to root. Root needs this for
+	the JIT code of another user's process. It is not the default because a recording chooses
+	which other files are opened and parsed, and anyone can put a map in _/tmp_.
 
 *--max-stack* _N_
 	Keep the _N_ innermost frames of each stack. 0 leaves out the column, and all unwinding.

@@ -213,6 +213,7 @@ remove_maps_of() {
 	pmu-sample --force "${EXACT[@]}" sh -c "$plant" >forced
 	remove_maps_of raw
 	remove_maps_of forced
+	contains "$(symbolize raw | grep '^#unnamed')" 'its map belongs to another user'
 	same "$(jit_tally raw) $(jit_tally forced)" "300 [unknown] 300 planted"
 }
 

@@ -8,6 +8,7 @@ struct import {
 	const char *folder; /* the one that fd is the file "data" of, or NULL */
 	size_t max_frames; /* 0 for no stacks; below STREAM_MAX_FRAMES */
 	bool stitch_lbr;
+	bool trusts_any_owner; /* of a JIT map, not only this user and root */
 	struct writer *output; /* flushed before waiting for input */
 	void (*warn)(const char *text); /* told of each #note */
 };

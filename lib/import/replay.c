@@ -185,6 +185,7 @@ static void begin(struct replay *replay)
 	choose_stacks(replay, &setup);
 	machine_settle(&replay->machine, &setup);
 	setup.utc_offset_ns = origin->utc_ns ? (int64_t)(origin->utc_ns - origin->time_ns) : 0;
+	setup.trusts_any_owner = replay->import->trusts_any_owner;
 	setup.monotonic = str_is(origin->clock, "monotonic");
 	replay->transcript = transcript_open(&setup, out_of(replay));
 	replay->readings = (struct readings){ stream_of_id, replay };

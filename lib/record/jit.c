@@ -28,6 +28,7 @@ struct jit {
 
 	bool was_hit, pending;
 	struct idmap hits; /* the addresses of a pending process, as a set */
+	bool refused_owner; /* of a map or a dump */
 };
 
 static const struct runtime {
@@ -119,16 +120,19 @@ static uint64_t written_ns(const struct jit *jit, const struct stat *status)
 }
 
 /* Anyone can plant a file in /tmp, and an earlier process with this id may have left one. */
-static int keep_if_genuine(const struct jit *jit, int fd)
+static int keep_if_genuine(struct jit *jit, int fd)
 {
 	const uint64_t timestamp_grain_ns = 20 * NS_PER_MS;
 	struct stat status;
 
 	if (fd < 0 || fstat(fd, &status) < 0 ||
-	    (status.st_uid && status.st_uid != jit->owner && !jit->setup->trusts_any_owner) ||
 	    (written_ns(jit, &status) &&
-	     written_ns(jit, &status) + timestamp_grain_ns < jit->born_ns))
+	     written_ns(jit, &status) + timestamp_grain_ns < jit->born_ns)) {
 		file_close(&fd);
+	} else if (status.st_uid && status.st_uid != jit->owner && !jit->setup->trusts_any_owner) {
+		jit->refused_owner = true;
+		file_close(&fd);
+	}
 	return fd;
 }
 
@@ -223,7 +227,7 @@ static bool name_from_dump(const struct jit *jit)
 	return is_dump;
 }
 
-bool jit_close(struct jit *jit)
+enum jit_lack jit_close(struct jit *jit)
 {
 	bool dumped = jit->hits.count && jit->dump_fd >= 0 && name_from_dump(jit);
 
@@ -232,13 +236,15 @@ bool jit_close(struct jit *jit)
 		idmap_each(hit, &jit->hits)
 			name_from_map(jit, hit->id, UINT64_MAX);
 	}
-	bool mapless = jit->was_hit && !dumped && jit->map.fd < 0;
+	enum jit_lack lack = JIT_LACKS_NOTHING;
 
+	if (jit->was_hit && !dumped && jit->map.fd < 0)
+		lack = jit->refused_owner ? JIT_STRANGERS_MAP : JIT_NO_MAP;
 	file_close(&jit->tmp_fd);
 	file_close(&jit->dump_fd);
 	file_close(&jit->map.fd);
 	perfmap_free(&jit->map);
 	idmap_free(&jit->hits);
 	free(jit);
-	return mapless;
+	return lack;
 }

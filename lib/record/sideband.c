@@ -32,8 +32,14 @@ static void explain_mapless_jit(struct transcript *transcript, const struct proc
 
 void scribe_end_jit(struct transcript *transcript, struct process *process)
 {
-	if (process->jit && jit_close(process->jit))
+	enum jit_lack lack = process->jit ? jit_close(process->jit) : JIT_LACKS_NOTHING;
+
+	if (lack == JIT_NO_MAP)
 		explain_mapless_jit(transcript, process);
+	else if (lack == JIT_STRANGERS_MAP)
+		transcript_write_nameless(transcript->out, "[jit]",
+					  "its map belongs to another user; if you trust it, give "
+					  "--force to pmu-sample or pmu-import");
 	process->jit = NULL;
 }
 

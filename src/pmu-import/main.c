@@ -74,6 +74,7 @@ int main(int argc, char **argv)
 				 .name = "stdin",
 				 .max_frames = options.max_frames,
 				 .stitch_lbr = options.stitch_lbr,
+				 .trusts_any_owner = options.force,
 				 .output = stage_output(),
 				 .warn = warn };
 

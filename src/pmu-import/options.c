@@ -12,7 +12,7 @@ static const struct opt table[] = {
 	{ 'i', "input", "FILE", "the same as naming FILE" },
 	{ OPT_FROM, "from", "FORMAT",
 	  "perf (the default), script for perf script's text, or folded" },
-	{ 'f', "force", NULL, "read a file that belongs to another user" },
+	{ 'f', "force", NULL, "read a recording and JIT maps that belong to another user" },
 	{ OPT_MAX_STACK, "max-stack", "N", "keep the N innermost frames; 0 drops stacks" },
 	{ OPT_STITCH_LBR, "stitch-lbr", NULL, "lengthen LBR call stacks from earlier samples" },
 	{ 0 },

@@ -112,3 +112,17 @@ touches() { symbolize | tally sym | grep touch_; }
 				sort | uniq -c | sed 's/^ *//' | sort)"
 	done
 }
+
+@test "another user's JIT map is read only with --force, which the report says" {
+	need_root
+	workload jit
+	# shellcheck disable=SC2016 # for the inner shell
+	record -o perf.data sh -c 'echo $$ >pid; exec ./jit late'
+	chown 65534 "/tmp/perf-$(<pid).map"
+	pmu-import perf.data | symbolize >plain
+	pmu-import --force perf.data | symbolize >forced
+	rm "/tmp/perf-$(<pid).map"
+	contains "$(tally dso sym <plain)" '300 [jit] [unknown]'
+	contains "$(grep '^#unnamed' plain)" --force
+	contains "$(tally dso sym <forced)" '300 [jit] last'
+}
