@@ -90,8 +90,9 @@ In samples with no column *branches*, the keys in the first two groups and *cycl
 	*-s*, or stand in for the default. With a leading *+* they follow the default.
 
 *--weight* _COLUMN_
-	Add up this column, field of a tracepoint or *cycles* of a branch in place of *period*. It may hold decimals, of which nine count, but no
-	negative number. A record without a value weighs nothing, and a note says so.
+	Add up this column, field of a tracepoint or *cycles* of a branch in place of *period*. It may
+	hold decimals, of which nine count, but no negative number. A record without a value weighs
+	nothing, and a note says so.
 
 *--time-quantum* _TIME_
 	The step of the key *time*, such as *2s* or *500us*. The default for samples is *100ms*.
@@ -356,14 +357,14 @@ pmu-sample -g -- make | symbolize | histo -S malloc --call-graph callee | fmt
 The three hottest functions of one thread, for a spreadsheet:
 
 ```
-histo --tid 812 -s sym -E 3 --percentage relative run.samples | fmt -x,
+histo --tid 812 -s sym --no-children -E 3 --percentage relative run.samples | fmt -x,
 ```
 
 A live table, and who allocates how much kernel memory:
 
 ```
-pmu-sample -a | symbolize | histo -d 2 -E 20 | fmt
-pmu-sample -e kmem:kmalloc -- make | symbolize | histo -s call_site --weight bytes_req | fmt
+sudo pmu-sample -a | symbolize | histo -d 2 -E 20 | fmt
+sudo pmu-sample -e kmem:kmalloc -- make | symbolize | histo -s call_site --weight bytes_req | fmt
 ```
 
 Any CSV file:

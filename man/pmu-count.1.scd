@@ -274,7 +274,7 @@ that cannot be counted is no failure.
 The report for a command, as the mean of five runs:
 
 ```
-pmu-count -r 5 -- gzip -c big.log > big.log.gz
+pmu-count -r 5 -- gzip -c big.log >/dev/null
 ```
 
 A live feed for awk or gnuplot:
@@ -298,7 +298,7 @@ pmu-count -A --timeout 5s -e page-faults | histo -s scope | fmt
 Large writes of a running process:
 
 ```
-pmu-count -p 812 -e syscalls:sys_enter_write --filter 'count > 4096'
+sudo pmu-count -p "$(pgrep -n postgres)" -e syscalls:sys_enter_write --filter 'count > 4096'
 ```
 
 # SEE ALSO

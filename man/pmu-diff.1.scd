@@ -137,9 +137,15 @@ the same status.
 Two builds:
 
 ```
-pmu-sample -- ./old | symbolize >old.samples
-pmu-sample -- ./new | symbolize >new.samples
+pmu-sample -g -- ./old | symbolize >old.samples
+pmu-sample -g -- ./new | symbolize >new.samples
 pmu-diff old.samples new.samples | fmt
+```
+
+The same as a differential flame graph, which is what needs *-g*:
+
+```
+pmu-diff -s stack old.samples new.samples | fmt --flame >change.svg
 ```
 
 A gate for CI, with five runs a side:
@@ -150,12 +156,6 @@ for run in 1 2 3 4 5; do
 	pmu-sample -- ./new | symbolize | histo -s dso,sym >>new.runs
 done
 pmu-diff --fail-above 3 old.runs new.runs | fmt
-```
-
-A differential flame graph, from samples made with *-g*:
-
-```
-pmu-diff -s stack old.samples new.samples | fmt --flame >change.svg
 ```
 
 # SEE ALSO

@@ -192,7 +192,7 @@ go tool pprof -top make.pb.gz
 The hottest function, for a script:
 
 ```
-histo -s sym -E 1 named.samples | pmu-fmt --json | jq -r .sym
+histo -s sym --no-children -E 1 named.samples | pmu-fmt --json | jq -r .sym
 ```
 
 # SEE ALSO

@@ -203,21 +203,21 @@ for a failure, 2 for bad usage, and 141 when the reader has gone.
 Where a command spends its time:
 
 ```
-pmu-sample -- gzip -9 -c /bin/bash 2>/dev/null | symbolize | histo -s dso,sym | fmt
+pmu-sample -- make | symbolize | histo -s dso,sym | fmt
 ```
 
 Two seconds of the whole machine, stored for later:
 
 ```
-pmu-sample -a -g --duration 2 | symbolize | zstd -q >profile.zst
+sudo pmu-sample -a -g --duration 2 | symbolize | zstd -q >profile.zst
 ```
 
 Where a command waits:
 
 ```
-pmu-sample --wall -g -- sleep 0.2 | symbolize | histo -s state,sym | fmt -H
+sudo pmu-sample --wall -g -- sleep 0.2 | symbolize | histo -s state --call-graph callee | fmt
 ```
 
 # SEE ALSO
 
-*symbolize*(1), *histo*(1), *pmu-fmt*(1), *pmu-count*(1), *pmupipe-events*(7), *pmupipe*(5)
+*pmupipe*(7), *symbolize*(1), *histo*(1), *pmu-fmt*(1), *pmu-count*(1), *pmupipe-events*(7), *pmupipe*(5)

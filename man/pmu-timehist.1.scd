@@ -113,10 +113,10 @@ on with its status.
 
 # EXAMPLES
 
-Who waits longest for a CPU during a build:
+How long each thread ran during a build, and how long it queued for a CPU:
 
 ```
-pmu-sample --sched -- make | pmu-timehist -s | fmt
+sudo pmu-sample --sched -- make | pmu-timehist -s | fmt
 ```
 
 Runs that were delayed by more than 5 ms, from a perf recording:

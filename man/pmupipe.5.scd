@@ -10,7 +10,7 @@ A stream is UTF-8 text with one record on each line and a TAB between fields.
 A line that starts with *#* is metadata. Any program that keeps the metadata is a valid stage:
 
 ```
-awk -F'\\t' '/^#/ || $5 == "gzip"'
+awk -F'\\t' '/^#/ || $5 == "solver"' named.samples
 ```
 
 A stream is one or more sections, so that *cat* joins streams. Each has its own columns and its
@@ -58,8 +58,9 @@ An empty field means "no value". Numbers never follow the locale.
 
 # METADATA OF ALL KINDS
 
-All lines but the first three hold _key_*=*_value_ pairs. A key is left out where its value is not
-known.
+Except for *#pmupipe*, *#fields*, *#types* and *#keys*, a line holds _key_*=*_value_ pairs, each after a
+TAB. A key is left out where its value is not known. A line that starts with *#* and a space is a
+comment, such as the *# started on* _DATE_ of *pmu-count --append*.
 
 *#pmupipe* _version_ _kind_
 	Starts a section. The version is 1, and any other is refused. The kinds are *samples*,
@@ -96,6 +97,10 @@ known.
 	pass the line on and exit with its status. In place of *#end*, it marks the section as
 	incomplete; after it, the result is whole. A stage whose input has neither writes one with
 	status 1.
+
+*#refresh* quiet
+	In the input of *histo -d*, ends an interval at once; with _quiet=1_, without a histogram.
+	*pmu-top*(1) writes it.
 
 # SAMPLES
 
@@ -159,6 +164,10 @@ A named frame is _dso_*`*_sym_, then optionally *`*_flags_ (*k* kernel, *j* JIT,
 
 *#string* address text
 	A kernel string that payloads point to.
+
+*#trace* raw
+	Before *#fields*, from *symbolize --raw-trace*: _raw=1_ says that the column *trace* lists the
+	fields, so that *histo*(1) adds up by those.
 
 ## Processes
 
@@ -244,7 +253,9 @@ period. Rows come event by event, in report order. The quality lines of the samp
 	are _key1_ to _keyN_, for each depth short of whole rows. All are computed before any limit,
 	and come before the event's rows; _hidden_ marks a subtotal that is itself below a limit.
 
-*histo*(1) describes the lines for limits, filters and call graphs.
+*histo*(1) describes the other keys of *#total*, and these lines: *#view*, *#filter* and *#limit* (how
+the histogram was made), *#comm* (the names of tasks), *#row* (more about a record), and *#callgraph*,
+*#call* and *#chain* (call graphs).
 
 # COUNTS
 
@@ -254,8 +265,9 @@ The columns start with *time scope cpus event count unit status*, whatever the o
 # TABLES
 
 A table has whatever columns its *#fields* line says. The tools that write tables describe them,
-and their own metadata, under COLUMNS in their manuals.
+and their own metadata: *pmu-diff*(1) writes *#diff*, *#keys* and *#total*, and *pmu-annotate*(1)
+*#annotate* and *#function*.
 
 # SEE ALSO
 
-*pmu-sample*(1), *pmu-count*(1), *symbolize*(1), *histo*(1), *pmu-fmt*(1)
+*pmupipe*(7), *pmu-sample*(1), *pmu-count*(1), *symbolize*(1), *histo*(1), *pmu-fmt*(1)

@@ -132,7 +132,7 @@ process ends.
 *-D*, *--dump-symtab*
 	In place of the samples, write the symbol tables that they use, as a table.
 
-*--help*, *--version*
+*-h*, *--help*, *--version*
 	Print the options, or the version.
 
 # COLUMNS
