@@ -1,48 +1,68 @@
 # shellcheck shell=bash
-# Timing commands side by side, and the table of results.
+# Timing commands side by side, and the table of results. Each contender has the files NAME.out,
+# NAME.err and NAME.times, whose lines give wall time, CPU time and peak memory.
 
 DISAGREED=0
-ROW='| %-38s | %9s | %9s | %-11s | %7s | %-6s | %13s | %13s | %-7s |\n'
+
+print_row() {
+	printf '| %-40s | %8s | %-20s | %6s | %-6s | %-16s | %-13s | %-11s | %6s | %-9s | %-7s |\n' "$@"
+}
 
 print_heading() {
 	echo "$(sed -n 's/^model name.*: //p;T;q' /proc/cpuinfo), $(nproc) CPUs, Linux $(uname -r | cut -d- -f1)"
-	# shellcheck disable=SC2059 # the row's format
-	printf "$ROW" job ours peer 'fastest' ratio goal 'CPU s' 'peak MB' answers
-	# shellcheck disable=SC2059
-	printf "$ROW" - - - - - - - - - | tr ' ' -
+	print_row Job Ours 'Fastest peer' Ratio Goal cat 'CPU s' 'Peak MB' Tenth Growth Answers
+	print_row - - - - - - - - - - - | tr ' ' -
 }
 
-# median COLUMN FILE
+# median COLUMN NAME
 median() {
-	cut -d' ' -f"$1" "$2" | sort -g | awk '{ value[NR] = $1 } END { print value[int((NR + 1) / 2)] }'
+	cut -d' ' -f"$1" "$2.times" | sort -g | awk '{ value[NR] = $1 } END { print value[int((NR + 1) / 2)] }'
 }
 
-# time_once NAME 'PIPELINE': appends to NAME.times, and leaves the output in NAME.out.
+duration() {
+	awk -v s="$1" 'BEGIN { printf s < 0.01 ? "%.1f ms" : s < 1 ? "%.0f ms" : "%.2f s", s < 1 ? s * 1000 : s }'
+}
+
+ratio() {
+	awk -v ratio="$1" -v by="$2" 'BEGIN { ratio /= by; printf ratio < 2 ? "%.2fx" : ratio < 20 ? "%.1fx" : "%.0fx", ratio }'
+}
+
+# verdict GOAL PEER OURS
+verdict() {
+	awk -v goal="$1" -v peer="$2" -v ours="$3" 'BEGIN { print goal "x" (peer / ours < goal ? " no" : "") }'
+}
+
+# time_once NAME 'PIPELINE'
 time_once() {
 	local words
 	read -ra words <<<"$2"
-	./measure "$1.out" "${words[@]}" >>"$1.times" 2>"$1.err"
+	"$MEASURE" "${OUTPUT:-$1.out}" "${words[@]}" </dev/null >>"$1.times" 2>"$1.err"
 }
 
 name_of_peer() {
-	local program=${1%% *}
-	case ${program##*/} in
-	perf) "$program" --version | sed 's/ version//; s/\([0-9]*\.[0-9]*\).*/\1/' ;;
-	*) echo "${program##*/}" ;;
-	esac
+	local word
+	for word in $1; do
+		[[ ${word##*/} != perf ]] || { "$word" --version | sed 's/ version//; s/\([0-9]*\.[0-9]*\).*/\1/' && return; }
+	done
+	basename "${1%% *}"
 }
 
-# race 'OURS' 'PEER'...: runs them in turns for about five seconds each, three times at least.
-# A PEER that starts with "perf " stands for each of PERFS. Sets BEST to the fastest peer's files,
-# by the column of times in RACE_BY, and BEST_NAME to its name.
+wants_more() {
+	[[ ! -s $1.times ]] || awk '{ sum += $1 } END { exit !(NR < 3 || sum < 2) }' "$1.times"
+}
+
+# race 'OURS' 'PEER'...: runs them in turns, 3 to 21 times, for about two seconds each. A PEER with
+# the word perf stands for each of PERFS. Sets BEST to the fastest peer, by the column of times in
+# RACE_BY, and BEST_NAME to its name.
 race() {
 	local ours=$1 peer perf peers=() round i
 	for peer in "${@:2}"; do
-		if [[ $peer != perf\ * ]]; then
+		if [[ " $peer " != *' perf '* ]]; then
 			peers+=("$peer")
 			continue
 		fi
-		for perf in "${PERFS[@]}"; do peers+=("$perf ${peer#perf }"); done
+		peer=" $peer"
+		for perf in "${PERFS[@]}"; do peers+=("${peer/ perf / $perf }"); done
 	done
 	rm -f ours.times peer*.times
 	for ((round = 0; round < 21; round++)); do
@@ -56,57 +76,77 @@ race() {
 			fi
 		done
 	done
-	i=$(for i in "${!peers[@]}"; do echo "$(median "${RACE_BY:-1}" "peer$i.times") $i"; done | sort -g | sed 's/.* //;q')
+	i=$(for i in "${!peers[@]}"; do echo "$(median "${RACE_BY:-1}" "peer$i") $i"; done | sort -g | sed 's/.* //;q')
 	BEST=peer$i
 	BEST_NAME=$(name_of_peer "${peers[i]}")
 }
 
-wants_more() {
-	[[ ! -s $1.times ]] || awk '{ sum += $1 } END { exit !(NR < 3 || sum < 5) }' "$1.times"
-}
-
-# print_row TITLE GOAL OURS PEER UNIT ANSWERS [CPU MEMORY]
-print_row() {
-	awk -v row="$ROW" -v title="$1" -v goal="$2" -v ours="$3" -v peer="$4" -v unit="$5" \
-		-v name="$BEST_NAME" -v answers="$6" -v cpu="${7-}" -v memory="${8-}" '
-		function shown(value) {
-			if (unit != "s") return sprintf("%.0f %s", value, unit)
-			return value < 1 ? sprintf("%.1f ms", value * 1000) : sprintf("%.2f s", value)
-		}
-		BEGIN {
-			ratio = peer / ours
-			printf row, title, shown(ours), shown(peer), name, sprintf("%.*fx", ratio < 2 ? 2 : 1, ratio),
-				goal "x" (ratio < goal ? " no" : ""), cpu, memory, answers
-		}'
+# cat_limit 'OURS': how long cat takes to send through a pipe what the pipes of OURS carry.
+cat_limit() {
+	local stages=$1 round
+	[[ $stages == *' | '* ]] || return 0
+	while [[ $stages == *' | '* ]]; do
+		stages=${stages% | *}
+		time_once stage "$stages"
+		cat stage.out
+	done >carried
+	rm -f cat.times
+	for ((round = 0; round < 7; round++)); do OUTPUT=/dev/null time_once cat 'cat carried | cat'; done
+	rm carried stage.*
+	echo "$(duration "$(median 1 cat)"), $(ratio "$(median 1 ours)" "$(median 1 cat)")"
 }
 
 # both COLUMN FORMAT: "ours / peer" for the last race.
 both() {
 	# shellcheck disable=SC2059
-	printf "$2 / $2" "$(median "$1" ours.times)" "$(median "$1" "$BEST.times")"
+	printf "$2 / $2" "$(median "$1" ours)" "$(median "$1" "$BEST")"
 }
 
-# report TITLE GOAL [CHECK...]: the last race's row. CHECK succeeds if the answers agree.
-report() {
-	local answers=- column=${RACE_BY:-1}
-	if (($# > 2)); then
-		answers=agree
+# judge CHECK...: spoils ANSWERS unless the check passes. The check - compares nothing.
+judge() {
+	if [[ $1 == - ]]; then
+		ANSWERS=-
+	elif ! "$@"; then
 		# shellcheck disable=SC2034 # the exit status
-		"${@:3}" || answers=DIFFER DISAGREED=1
+		ANSWERS=DIFFER DISAGREED=1
 	fi
-	print_row "$1" "$2" "$(median "$column" ours.times)" "$(median "$column" "$BEST.times")" s \
-		"$answers" "$(both 2 %.2f)" "$(both 3 %.0f)"
 }
 
-# top_shares FILE: the twenty largest percentages that start a row of a report.
-top_shares() {
-	awk '$1 ~ /^[-+]?[0-9.]+%?$/ && $1 ~ /\./ && /^ *[-+0-9]/ { print $1 + 0 }' "$1" | sort -gr | sed -n 1,20p
+# report TITLE GOAL CAT TENTH GROWTH: the last race's row.
+report() {
+	local ours peer
+	ours=$(median "${RACE_BY:-1}" ours) peer=$(median "${RACE_BY:-1}" "$BEST")
+	print_row "$1" "$(duration "$ours")" "$(duration "$peer"), $BEST_NAME" "$(ratio "$peer" "$ours")" \
+		"$(verdict "$2" "$peer" "$ours")" "$3" "$(both 2 %.3g)" "$(both 3 %.0f)" "$4" "$5" "$ANSWERS"
 }
 
-# shares_agree [TOLERANCE]: names are not compared, since aliases are chosen differently.
-shares_agree() {
-	paste <(top_shares ours.out) <(top_shares "$BEST.out") |
-		awk -v tolerance="${1:-0.011}" '
-			NF != 2 || $1 - $2 > tolerance || $2 - $1 > tolerance { bad = 1 }
-			END { exit bad || !NR }'
+# versus TITLE GOAL 'INPUT...' 'CHECK' 'OURS' 'PEER'...: a job on recordings, at both their sizes.
+# In TITLE, # stands for the number of samples in the first INPUT.
+versus() {
+	local title=$1 goal=$2 inputs check tenth growth
+	read -ra inputs <<<"$3"
+	read -ra check <<<"$4"
+	ANSWERS=agree
+	for TENTHS in 1 10; do
+		cd "$SCRATCH/$TENTHS" || exit
+		input "${inputs[@]}"
+		race "${@:5}"
+		judge "${check[@]}"
+		((TENTHS == 10)) || tenth=$(ratio "$(median 1 "$BEST")" "$(median 1 ours)")
+	done
+	growth=$(for column in 1 3; do ratio "$(median $column ours)" "$(median $column ../1/ours)" && echo; done |
+		awk '{ printf NR == 1 ? "%.1f" : ", %.1f", $1 }')
+	[[ $title != *'#'* ]] || title=${title/\#/$(samples_in "${inputs[0]}")}
+	report "$title" "$goal" "$(cat_limit "$5")" "$tenth" "$growth"
+}
+
+# versus_live TITLE GOAL 'CHECK' 'OURS' 'PEER'...: a job on the running machine.
+versus_live() {
+	local check
+	read -ra check <<<"$3"
+	ANSWERS=agree
+	cd "$SCRATCH" || exit
+	race "${@:4}"
+	judge "${check[@]}"
+	report "$1" "$2" '' '' ''
 }

@@ -44,7 +44,7 @@ static void start_stage(char **argv, int input, int output)
 
 int main(int argc, char **argv)
 {
-	int input = open("/dev/null", O_RDONLY | O_CLOEXEC), failed = 0, status;
+	int input = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), failed = 0, status;
 	int output = argc > 2 ? open(argv[1], O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600) : -1;
 	double start = now(), cpu = 0, memory_kb = 0;
 	char **stage = argv + 2;

@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# Checks that ours.out and the fastest peer's output, $BEST.out, give the same answer.
+
+# top_shares FILE: the twenty largest percentages that start a row of a report, CSV or JSON.
+top_shares() {
+	sed -nE 's/^(\{"overhead": ?| *)\+?(-?[0-9]+\.[0-9]+)[%, ].*/\2/p' "$1" | sort -gr | sed -n 1,20p
+}
+
+# shares_agree [TOLERANCE]: names are not compared, since aliases are chosen differently.
+shares_agree() {
+	paste <(top_shares ours.out) <(top_shares "$BEST.out") |
+		awk -v tolerance="${1:-0.011}" '
+			NF != 2 || $1 - $2 > tolerance || $2 - $1 > tolerance { bad = 1 }
+			END { exit bad || !NR }'
+}
+
+# selves_agree INPUT KEYS: for jobs whose rows differ by design. perf gives each address of stripped
+# code a row, and unwinders differ on stacks that were cut; the samples' own shares must be equal.
+selves_agree() {
+	symbolize --max-stack 0 "$1.raw" | histo -s "$2" | fmt >ours.out
+	"${PERFS[0]}" report --stdio -s "$2" --no-children -g none --no-inline -i "$1.data" >"$BEST.out" 2>/dev/null
+	shares_agree 0.011
+}
+
+period_of() {
+	"${PERFS[0]}" script -G -F period -i "$1.data" | awk '{ sum += $1 } END { printf "%.0f", sum }'
+}
+
+# folded_is_whole INPUT
+folded_is_whole() {
+	[[ $(awk '{ sum += $NF } END { printf "%.0f", sum }' ours.out) == "$(period_of "$1")" ]]
+}
+
+rows_agree() {
+	(($(grep -c '^ *[0-9]' ours.out) == $(grep -c '^ *[0-9]' "$BEST.out")))
+}
+
+samples_agree() {
+	(($(grep -vc '^#' ours.out) == $(grep -c . "$BEST.out")))
+}
+
+sums_agree() {
+	cmp -s <(awk -F'\t' '!/^#/ { print $3, $NF }' ours.out | sort) <(sort "$BEST.out")
+}
