@@ -57,7 +57,7 @@ A name is taken only from the build that was recorded.
 
 *--from script* reads the output of *perf script*, with or without stacks. It uses the fields comm,
 pid, tid, cpu, time, period, event, ip, sym, symoff and dso; those that are missing stay empty, and
-a missing period is 1. perf prints no pid unless given *-F +pid*. Samples stay in the text's order.
+a missing period is 1. There must be the time, or else the tid and the event. perf prints no pid unless given *-F +pid*. Samples stay in the text's order.
 
 *--from folded* reads lines such as *main;work 12*. Each line is one sample of the event *folded*,
 with its number as the period. The endings *\_[k]*, *\_[j]* and *\_[i]* mark kernel, JIT and inlined

@@ -73,6 +73,9 @@ end_of_round() { words $((8 << 48 | 68)); }
 	refuses "record stream already" <(header | pmu-import)
 	refuses "leave out --from" --from script <(header)
 	refuses "UTF-16" --from folded <(echo 'a 1' | iconv -t UTF-16)
+	refuses "put zstdcat in front" <(header | zstd)
+	refuses "put xzcat in front" <(header | xz)
+	refuses "put zcat in front" --from folded <(echo 'a 1' | gzip)
 	refuses "holds no samples" --from folded /dev/null
 	refuses ":2: expected a folded stack" --from folded <(printf 'a 1\nb\n')
 	refuses ":1: a weight must be a whole number" --from folded <(echo 'a 1.5')

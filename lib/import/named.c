@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#include "base/packed.h"
 #include "import/format.h"
 #include "stream/escape.h"
 #include "stream/meta.h"
@@ -52,10 +53,10 @@ bool named_next_line(struct named *named, struct str *line)
 		named_fail(named, "this is a perf.data file; leave out --from");
 	else if (str_starts(*line, STREAM_MAGIC))
 		named_fail(named, "this is a record stream already");
-	else if (str_starts(*line, "\xff\xfe") || str_starts(*line, "\xfe\xff"))
-		named_fail(named, "this is UTF-16; convert it with iconv -f UTF-16 -t UTF-8");
+	else if (packed_advice(*line))
+		named_fail(named, packed_advice(*line));
 	else if (memchr(line->ptr, '\0', line->len))
-		named_fail(named, "this is not text; is it compressed?");
+		named_fail(named, "this is not text");
 	return !named->failed;
 }
 

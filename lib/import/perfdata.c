@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/packed.h"
 #include "binary/elffile.h"
 #include "import/scratch.h"
 #include "import/walk.h"
@@ -73,7 +74,10 @@ static bool check_magic(struct walk *walk, struct str start)
 	struct err err;
 
 	if (trouble) {
-		err_fill(&err, EINVAL, "%s %s", walk->import->name, trouble);
+		const char *advice = packed_advice(start);
+
+		err_fill(&err, EINVAL, "%s%s %s", walk->import->name, advice ? ":" : "",
+			 advice ?: trouble);
 		return walk_fail_with(walk, &err);
 	}
 	return start.len >= FORMAT_PIPE_HEADER_SIZE ||
