@@ -142,6 +142,10 @@ with_fake_pmus() { unshare -m sh -c 'mount --bind pmus /sys/bus/event_source/dev
 @test "a misspelt event gets the nearest names" {
 	run -2 pmu-count -e page-fualts true
 	same "$output" 'pmu-count: unknown event "page-fualts"; did you mean page-faults?'
+	run -2 pmu-count -e absent_pmu/event=0x3c/ true
+	contains "$output" 'this machine has no PMU or event "absent_pmu"'
+	run -2 pmu-count -e page-fualts/name=x/ true
+	contains "$output" 'did you mean page-faults?'
 	need_tracepoints
 	run -2 pmu-count -e sys_enter_getppid true
 	contains "$output" 'did you mean syscalls:sys_enter_getppid?'

@@ -22,6 +22,16 @@ static bool refuse_unknown(const struct events *events, struct str name, struct 
 	return fail(err, EINVAL, "unknown event \"%.*s\"%s", STR_ARG(name), buf_text(&hint));
 }
 
+/* Terms with values are the user's own, so only what stands before them can be at fault. */
+static bool refuse_unknown_head(const struct events *events, struct str head, struct err *err)
+{
+	SCOPED(buf_free) struct buf hint = { 0 };
+
+	catalog_suggest(sysfs_of(events), head, &hint);
+	return fail(err, EINVAL, "this machine has no PMU or event \"%.*s\"%s", STR_ARG(head),
+		    buf_text(&hint));
+}
+
 static bool add_generic(struct events *events, struct str name)
 {
 	const struct generic_event *generic = generic_find(name);
@@ -174,6 +184,8 @@ static bool add_with_terms(struct events *events, struct str name, struct str te
 	} else {
 		enum lookup result = add_by_name(events, name, err);
 
+		if (result == LOOKUP_UNKNOWN && memchr(terms.ptr, '=', terms.len))
+			return refuse_unknown_head(events, name, err);
 		if (result != LOOKUP_FOUND)
 			return result == LOOKUP_UNKNOWN &&
 			       refuse_unknown(events, str_of(whole), err);
