@@ -251,7 +251,8 @@ any multiple of their step.
 A file that is no record stream is read as CSV with a header row, as RFC 4180 and spreadsheets
 write it. The separator is the comma, semicolon, TAB or bar that the header has most of. Column
 names are put in lower case, with *\_* for spaces. A byte-order mark, empty rows and columns, spaces
-around a cell that is not quoted, and repeats of the header are ignored. The *'* that *fmt -x* puts
+around a cell that is not quoted, repeats of the header and the date lines of *pmu-count --append* are
+ignored. The *'* that *fmt -x* puts
 before a cell that starts with one of *= + - @ '* is removed.
 
 Decimal commas, thousands separators, a title above the header, a row of totals and UTF-16 are refused

@@ -157,7 +157,8 @@ The first five need *-a* or *-C*. Tool events and sensors have the one scope *al
 	never do, and *-B* is refused.
 
 *-o*, *--output* _FILE_
-	Write to _FILE_, which gets mode 0600. It is not touched by a run that fails to start.
+	Write to _FILE_, which gets mode 0600. It is not touched by a run that fails to start. *-* is
+	standard output.
 
 *--log-fd* _N_
 	Write to descriptor _N_. Not with *-o*.

@@ -150,7 +150,7 @@ A command is sampled from its exec, with its threads and children. With *-a*, *-
 
 *-o*, *--output* _file_
 	Write there. The file has mode 0600 and belongs to the user who called sudo. An existing one
-	is kept if the run fails to start.
+	is kept if the run fails to start. *-* is standard output.
 
 *--overwrite*
 	A flight recorder: keep only the latest records, as many bytes of them as the rings have, and

@@ -148,6 +148,21 @@ shape() { sed -E 's/[0-9]+/9/g'; }
 	same "$(jq -r .started json | shape | tr + - | uniq -c | xargs)" '2 9-9-9T9:9:9-9'
 }
 
+@test "-o - is standard output" {
+	contains "$(pmu-count -o - -e task-clock true)" 'Counts for true'
+	same "$(pmu-count -o - -x, -e task-clock echo noise 2>/dev/null | cut -d, -f3)" task-clock
+	[[ ! -e - ]]
+}
+
+@test "histo reads appended CSV, dates and all" {
+	local separator
+	for separator in , '\t'; do
+		rm -f log
+		for _ in 1 2; do pmu-count --append -o log -x "$separator" --header -e num_cpus true; done
+		same "$(histo -s unit --weight count log | columns samples event)" '2 num_cpus'
+	done
+}
+
 @test "a closed pipe ends it quietly, and a full disk does not" {
 	run -0 --separate-stderr sh -c 'pmu-count -I 5 -x, -e task-clock sleep 60 | head -n 1'
 	same "$stderr" ''

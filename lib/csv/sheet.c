@@ -97,6 +97,12 @@ static struct str first_line(struct str text, bool at_eof)
 	return at_eof ? text : (struct str){ 0 };
 }
 
+/* The date that pmu-count --append and perf stat -o put before each run. */
+static bool is_date_line(struct str line)
+{
+	return str_starts(line, "# started on ");
+}
+
 /* False until the header has arrived. Spreadsheets may name the separator in a line above it. */
 static bool settle_separator(struct sheet *sheet)
 {
@@ -106,6 +112,8 @@ static bool settle_separator(struct sheet *sheet)
 	if (sheet->row_line > 1 || sheet->last_byte)
 		return true;
 	str_skip(&start, HEADER_BYTE_ORDER_MARK);
+	if (is_date_line(start))
+		str_split(&start, '\n', &(struct str){ 0 });
 	if (!first_line(str_trim(start), true).len || !first_line(start, lines->at_eof).len)
 		return lines->at_eof;
 	if (str_starts(start, "sep=") && first_line(start, false).len == strlen("sep=;\n")) {
@@ -138,7 +146,7 @@ static bool convert(struct sheet *sheet, struct err *err)
 	if (!settle_separator(sheet))
 		return true;
 	for (struct str line; (line = first_line(lines_unread(lines), lines->at_eof)).len;) {
-		if (!feed(sheet, line, err))
+		if (!feed(sheet, !sheet->fed && is_date_line(line) ? STR("\n") : line, err))
 			return false;
 		lines_skip(lines, line.len);
 	}

@@ -93,18 +93,21 @@ static const char *const detail_events[] = {
 
 /* The options that decide what is written where. */
 struct wishes {
-	bool report, records, csv, json, wide, to_file, to_fd, big_num;
+	bool report, records, csv, json, wide, to_file, to_fd, to_stdout, big_num;
 	const char *aggregation; /* the option's name */
 };
 
-static void note_wish(struct wishes *wishes, int id)
+static void note_wish(struct wishes *wishes, int id, const char *arg)
 {
 	wishes->report |= id == OPT_REPORT;
 	wishes->records |= id == OPT_RECORDS;
 	wishes->csv |= id == 'x';
 	wishes->json |= id == 'j';
 	wishes->wide |= id == OPT_WIDE;
-	wishes->to_file |= id == 'o';
+	if (id == 'o') {
+		wishes->to_stdout = strcmp(arg, "-") == 0;
+		wishes->to_file = !wishes->to_stdout;
+	}
 	wishes->to_fd |= id == OPT_LOG_FD;
 	wishes->big_num = id == 'B' || (wishes->big_num && id != OPT_NO_BIG_NUM);
 }
@@ -145,7 +148,7 @@ static struct wishes read_wishes(int argc, char **argv)
 		has_dashes |= strcmp(argv[i], "--") == 0;
 	route_errors(&wishes, has_dashes);
 	for (int id; (id = opt_next(&parser));) {
-		note_wish(&wishes, id);
+		note_wish(&wishes, id, parser.arg);
 		route_errors(&wishes, has_dashes);
 	}
 	route_errors(&wishes, parser.operands[0]);
@@ -245,7 +248,7 @@ static void take_output_option(struct options *options, int id, const struct opt
 	if (id == 'B' || id == OPT_NO_BIG_NUM)
 		options->no_big_num = id == OPT_NO_BIG_NUM;
 	if (id == 'o')
-		options->output_path = parser->arg;
+		options->output_path = strcmp(parser->arg, "-") == 0 ? NULL : parser->arg;
 	if (id == OPT_LOG_FD)
 		options->output_fd = (int)opt_u64(parser, 0, INT32_MAX);
 	if (id == 'x') {
@@ -261,14 +264,14 @@ static void settle_output(struct options *options, const struct wishes *wishes)
 
 	if (wishes->report + wishes->records + wishes->json + (wishes->csv || wishes->wide) > 1)
 		stage_usage("choose one of --report, --records, -j, and -x or --wide");
-	if (wishes->to_file && wishes->to_fd)
+	if ((wishes->to_file || wishes->to_stdout) && wishes->to_fd)
 		stage_usage("-o cannot be combined with --log-fd");
 	int access = fcntl(options->output_fd, F_GETFL);
 
 	if (wishes->to_fd && (access < 0 || (access & O_ACCMODE) == O_RDONLY))
 		stage_usage("--log-fd: descriptor %d is not open for writing", options->output_fd);
 	options->format = choose_format(wishes, has_command, options->output_fd);
-	if (options->format == FORMAT_REPORT && has_command && !wishes->to_fd)
+	if (options->format == FORMAT_REPORT && has_command && !wishes->to_fd && !wishes->to_stdout)
 		options->output_fd = STDERR_FILENO;
 	if (wishes->big_num && (wishes->csv || wishes->json || wishes->wide || wishes->records))
 		stage_usage(
