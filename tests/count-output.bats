@@ -156,7 +156,7 @@ shape() { sed -E 's/[0-9]+/9/g'; }
 
 @test "histo reads appended CSV, dates and all" {
 	local separator
-	for separator in , '\t'; do
+	for separator in ',' '\t'; do
 		rm -f log
 		for _ in 1 2; do pmu-count --append -o log -x "$separator" --header -e num_cpus true; done
 		same "$(histo -s unit --weight count log | columns samples event)" '2 num_cpus'
