@@ -76,9 +76,11 @@ $(BIN)/pmu-fmt:
 $(UNITS): %: %.o $(ARCHIVE)
 	@$(LINK) -o $@ $^ -lcmocka $(LIBS)
 
+# HY=0, or groff would hyphenate the names of options, columns and events.
 $(BUILD)/man/%: man/%.scd | $(BUILD)/packages-checked
 	@mkdir -p $(@D)
 	scdoc <$< >$@
+	@sed -i '/^\.TH /i .nr HY 0' $@
 
 # Embedded by the assembler, of which the compiler's dependency lists know nothing.
 $(BUILD)/lib/render/flame.o: lib/render/flame.js lib/render/flame.css

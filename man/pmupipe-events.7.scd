@@ -2,7 +2,7 @@ pmupipe-events(7)
 
 # NAME
 
-pmupipe-events - how events are named in pmu-count and pmu-sample
+pmupipe-events - how events are named in pmu-count, pmu-sample and pmu-top
 
 # DESCRIPTION
 
@@ -42,13 +42,13 @@ Software
 
 ## Raw codes and PMUs
 
-*r*_HEX_
-	A code of the CPU's own PMU, as in *r1a8*.
+_rHEX_
+	The letter r, and a hexadecimal code of the CPU's own PMU, as in *r1a8*.
 
 _PMU_*/*_TERM_*,*...*/*
 	An event of a PMU in _/sys/bus/event_source/devices_. A term is one of the PMU's named events,
 	which brings its scale and unit; a field of its _format_ folder, as _field_*=*_value_, or
-	alone for 1; *r*_HEX_; or a common term. Fields override the named event. A named event can
+	alone for 1; _rHEX_; or a common term. Fields override the named event. A named event can
 	also be written alone, as in *energy-pkg*.
 
 	_PMU_ may be a glob, or leave out the prefix *uncore\_* and the suffix *\_*_N_: *imc* is all of

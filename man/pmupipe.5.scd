@@ -52,7 +52,7 @@ An empty field means "no value". Numbers never follow the locale.
 
 *text*
 	Any bytes. TAB, newline, carriage return and backslash are written *\\t*, *\\n*, *\\r* and
-	*\\\\*. The form *\\x*_HH_, in lower case, is for each byte of other control characters, of
+	*\\\\*. The form *\\xHH*, in lower case, is for each byte of other control characters, of
 	the Unicode line separators and direction marks, of whatever is not UTF-8, and for a *#* that
 	starts a value. Nothing else is escaped, so equal values have equal spellings.
 
