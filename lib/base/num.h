@@ -21,6 +21,16 @@ static inline bool num_parse_u64(struct str s, uint64_t *out)
 	return s.len;
 }
 
+/* For figures that only describe a result, where a refusal would be out of proportion. */
+static inline void num_add_saturating(uint64_t *sum, uint64_t part)
+{
+	if (__builtin_add_overflow(*sum, part, sum))
+		*sum = UINT64_MAX;
+}
+
+/* What is said where a result would not fit. */
+#define NUM_SUM_TOO_LARGE "the sum is too large to hold"
+
 bool num_parse_i64(struct str s, int64_t *out);
 /* Hexadecimal digits, with or without 0x. */
 bool num_parse_hex(struct str s, uint64_t *out);

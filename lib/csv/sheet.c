@@ -159,9 +159,16 @@ static bool convert(struct sheet *sheet, struct err *err)
 
 static bool read_more(struct sheet *sheet, struct err *err)
 {
-	return (lines_fill(&sheet->reader->lines, err) ||
-		fail(err, err->code, "%s: %s", sheet->reader->name, err->text)) &&
-	       convert(sheet, err);
+	struct lines *lines = &sheet->reader->lines;
+	size_t searched = lines_unread(lines).len;
+
+	if (!lines_fill(lines, err))
+		return fail(err, err->code, "%s: %s", sheet->reader->name, err->text);
+	struct str unread = lines_unread(lines);
+	struct str fresh = { unread.ptr + searched, unread.len - searched };
+
+	/* Or a long line would be searched from its start after each read. */
+	return (!lines->at_eof && !first_line(fresh, false).len) || convert(sheet, err);
 }
 
 static bool read_first_rows(struct sheet *sheet, struct err *err)

@@ -108,7 +108,7 @@ static inline bool take_plain(struct intake *intake, const struct fields *fields
 	if (!read_weight(intake, fields, &waiting->period, err))
 		return false;
 	if (!intake_count(intake, (struct amount){ 1, waiting->period }))
-		return fail(err, ERANGE, INTAKE_OVERFLOW);
+		return fail(err, ERANGE, NUM_SUM_TOO_LARGE);
 	waiting->mode = read_mode(intake, fields);
 	const struct intake_piece *piece = intake->section.pieces.items,
 				  *end = piece + intake->section.pieces.count;
@@ -173,7 +173,7 @@ static bool read_any_weight(struct intake *intake, const struct record *record, 
 {
 	const struct intake_section *section = &intake->section;
 
-	if (section->weighs_cycles) {
+	if (record->branch && section->weighs_cycles) {
 		*weight = (weight_t)record->branch->cycles * WEIGHT_ONE;
 		return true;
 	}
@@ -217,7 +217,7 @@ static bool read_tally(struct intake *intake, const struct record *record, struc
 	else
 		tally->periods[read_mode(intake, fields)] = period;
 	return intake_count(intake, (struct amount){ tally->samples, period }) ||
-	       fail(err, ERANGE, INTAKE_OVERFLOW);
+	       fail(err, ERANGE, NUM_SUM_TOO_LARGE);
 }
 
 enum verdict { PASSES, CODE_FAILS, SAMPLE_FAILS };
@@ -271,7 +271,7 @@ static struct tally *place(struct intake *intake, const struct record *record,
 			   amount);
 	if (row && intake->section.at.comm != INTAKE_NO_COLUMN)
 		comms_take_record(intake, record->fields);
-	if (verdict != PASSES) {
+	if (!row || verdict != PASSES) {
 		amount_add(&hist_event(hist, intake_event(intake, record->fields))->filtered,
 			   amount);
 		return NULL;

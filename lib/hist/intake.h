@@ -97,7 +97,8 @@ bool intake_columns(struct intake *intake, enum stream_kind kind, const struct c
 bool intake_record(struct intake *intake, const struct fields *fields, struct err *err);
 void intake_flush(struct intake *intake);
 /* end is the #end line, or absent. */
-void intake_close_section(struct intake *intake, struct str end);
+/* False if a sum has overflowed. */
+bool intake_close_section(struct intake *intake, struct str end);
 
 /* Whether records with these columns are the rows of a histogram. */
 bool intake_is_summed(enum stream_kind kind, const struct columns *columns);
@@ -112,14 +113,6 @@ static inline struct str intake_event(const struct intake *intake, const struct 
 /* Adds to the sum that guards all others against overflow. */
 static inline bool intake_count(struct intake *intake, struct amount amount)
 {
-	unsigned __int128 period;
-
-	if (__builtin_add_overflow(intake->all.samples, amount.samples, &intake->all.samples) ||
-	    __builtin_add_overflow(intake->all.period, amount.period, &period))
-		return false;
-	intake->all.period = period;
 	intake->section.samples += amount.samples;
-	return true;
+	return amount_add_checked(&intake->all, amount);
 }
-
-#define INTAKE_OVERFLOW "the sum is too large to hold"

@@ -27,7 +27,7 @@ static bool take_total(struct intake *intake, struct str line, struct err *err)
 
 	total->declared = declared;
 	amount_add(&hist_event(intake->hist, event)->filtered, filtered);
-	return intake_count(intake, filtered) || fail(err, ERANGE, INTAKE_OVERFLOW);
+	return intake_count(intake, filtered) || fail(err, ERANGE, NUM_SUM_TOO_LARGE);
 }
 
 /* Puts the exact split among the modes in place of the one that merge_split estimated. */
@@ -118,7 +118,7 @@ void merge_record(struct intake *intake, const struct fields *fields, const stru
 	buf_add_char(keys, '\t');
 }
 
-void merge_close_section(struct intake *intake)
+bool merge_close_section(struct intake *intake)
 {
 	struct dict *totals = &intake->section.totals;
 
@@ -129,8 +129,9 @@ void merge_close_section(struct intake *intake)
 		struct amount missing = { total->declared.samples - total->in_rows.samples,
 					  total->declared.period - total->in_rows.period };
 
-		if (intake_count(intake, missing))
-			amount_add(&hist_event(intake->hist, dict_key(totals, total))->missing,
-				   missing);
+		if (!intake_count(intake, missing))
+			return false;
+		amount_add(&hist_event(intake->hist, dict_key(totals, total))->missing, missing);
 	}
+	return true;
 }

@@ -14,4 +14,4 @@ void merge_split(struct intake *intake, const struct fields *fields, weight_t pe
 /* A record has been read: its tally was added to row, or to nothing if that is NULL. */
 void merge_record(struct intake *intake, const struct fields *fields, const struct tally *tally,
 		  struct tally *row);
-void merge_close_section(struct intake *intake);
+bool merge_close_section(struct intake *intake);

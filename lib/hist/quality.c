@@ -48,11 +48,6 @@ void quality_free(struct quality *quality)
 	buf_free(&quality->stopped);
 }
 
-static uint64_t add_saturating(uint64_t a, uint64_t b)
-{
-	return a + b < a ? UINT64_MAX : a + b;
-}
-
 static void copy_pair(struct buf *out, struct str line, const char *key)
 {
 	struct str value = key ? meta_get(line, key) : (struct str){ 0 };
@@ -75,7 +70,8 @@ static bool count_line(struct quality *quality, const struct counter_kind *kind,
 	copy_pair(&identity, line, kind->after);
 	struct counter *counter = dict_put(&quality->counters, buf_str(&identity), NULL);
 
-	*counter = (struct counter){ kind, add_saturating(counter->sum, figure) };
+	counter->kind = kind;
+	num_add_saturating(&counter->sum, figure);
 	if (kind->whole != NO_WHOLE && meta_get_u64(line, "of", &whole))
 		quality->section_wholes[kind->whole] =
 			MAX(quality->section_wholes[kind->whole], whole);
@@ -127,12 +123,11 @@ void quality_close_section(struct quality *quality, struct str end, uint64_t sam
 	/* A section with nothing to confess still adds to what the others' figures are a part of.
 	 */
 	for (int i = 0; i < QUALITY_WHOLES; i++) {
-		quality->wholes[i] =
-			add_saturating(quality->wholes[i], quality->section_wholes[i] ?: samples);
+		num_add_saturating(&quality->wholes[i], quality->section_wholes[i] ?: samples);
 		quality->section_wholes[i] = 0;
 	}
 	if (num_parse_seconds(meta_get(end, "duration"), &duration_ns)) {
-		quality->duration_ns = add_saturating(quality->duration_ns, duration_ns);
+		num_add_saturating(&quality->duration_ns, duration_ns);
 		quality->has_duration = true;
 	}
 	if (meta_get_u64(end, "status", &status)) {
@@ -151,7 +146,7 @@ uint64_t quality_sum(const struct quality *quality, const char *name, const char
 	dict_each(struct counter, counter, &quality->counters)
 		if (strcmp(counter->kind->name, name) == 0 &&
 		    strcmp(counter->kind->figure, figure) == 0)
-			sum = add_saturating(sum, counter->sum);
+			num_add_saturating(&sum, counter->sum);
 	return sum;
 }
 
@@ -182,10 +177,12 @@ void quality_write_findings(const struct quality *quality, struct buf *out)
 		meta_begin(out, kind->name);
 		copy_pair(out, identity, kind->before);
 		meta_add_u64(out, kind->figure, counter->sum);
-		if (kind->whole != NO_WHOLE)
-			meta_add_u64(out, "of",
-				     add_saturating(quality->wholes[kind->whole],
-						    quality->section_wholes[kind->whole]));
+		if (kind->whole != NO_WHOLE) {
+			uint64_t whole = quality->wholes[kind->whole];
+
+			num_add_saturating(&whole, quality->section_wholes[kind->whole]);
+			meta_add_u64(out, "of", whole);
+		}
 		copy_pair(out, identity, kind->after);
 		meta_end(out);
 	}

@@ -122,14 +122,16 @@ bool intake_meta(struct intake *intake, struct str line, struct err *err)
 	return true;
 }
 
-void intake_close_section(struct intake *intake, struct str end)
+bool intake_close_section(struct intake *intake, struct str end)
 {
 	intake_flush(intake);
-	merge_close_section(intake);
+	if (!merge_close_section(intake))
+		return false;
 	if (intake->section.window.on && !intake->section.window.was_open)
 		quality_note(&intake->hist->quality,
 			     "the event of --switch-on never came, so nothing was counted");
 	quality_close_section(&intake->hist->quality, end, intake->section.samples);
 	free_section(&intake->section);
 	open_section(&intake->section);
+	return true;
 }

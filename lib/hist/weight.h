@@ -21,6 +21,13 @@ static inline void amount_add(struct amount *sum, struct amount part)
 	sum->period += part.period;
 }
 
+/* For a sum of everything, which guards all smaller sums. False if it has overflowed. */
+static inline bool amount_add_checked(struct amount *sum, struct amount part)
+{
+	amount_add(sum, part);
+	return sum->samples >= part.samples && sum->period >= part.period;
+}
+
 bool weight_parse_any(struct str text, weight_t *out);
 
 /* A number that is not negative: whole, 0x, or with a point or an exponent. */

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <sys/param.h>
 
+#include "base/num.h"
 #include "render/text.h"
 #include "stream/meta.h"
 
@@ -24,7 +25,7 @@ static void add_up(struct dict *sums, struct str line, const char *amount, const
 	buf_printf(&key, "%s\t%.*s\t%.*s", amount, STR_ARG(meta_get(line, first)),
 		   STR_ARG(meta_get(line, second)));
 	sums->value_size = sizeof(uint64_t);
-	*(uint64_t *)dict_put(sums, buf_str(&key), NULL) += count;
+	num_add_saturating(dict_put(sums, buf_str(&key), NULL), count);
 }
 
 struct sum {

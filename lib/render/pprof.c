@@ -115,7 +115,7 @@ static uint64_t location_id(struct packer *packer, struct profile_frame *const *
 
 static int64_t rounded(profile_weight weight)
 {
-	return (int64_t)MIN(weight + 0.5L, (profile_weight)INT64_MAX);
+	return (int64_t)(weight + 0.5L);
 }
 
 static void pack_sample(struct packer *packer, const struct profile_stack *stack)
@@ -227,6 +227,9 @@ bool pprof_write(const struct profile *profile, struct str warnings, struct buf 
 {
 	struct packer packer = { profile };
 
+	dict_each(struct profile_event, event, &profile->events)
+		if (event->samples > INT64_MAX || event->weight > INT64_MAX)
+			return fail(err, ERANGE, NUM_SUM_TOO_LARGE " in pprof's signed 64 bits");
 	pack_header(&packer, warnings);
 	dict_each(struct profile_stack, stack, &profile->stacks)
 		pack_sample(&packer, stack);

@@ -263,6 +263,10 @@ static bool take_record(struct profile *profile, const struct reader *reader, st
 
 	if (added && !fill_stack(profile, stack, reader, err))
 		return false;
+	if (stack->event->samples + samples > UINT64_MAX ||
+	    stack->event->weight + weight > UINT64_MAX ||
+	    stack->event->base_weight + base_weight > UINT64_MAX)
+		return fail(err, ERANGE, NUM_SUM_TOO_LARGE);
 	stack->samples += (uint64_t)samples;
 	stack->weight += weight;
 	stack->base_weight += base_weight;
@@ -339,6 +343,6 @@ bool profile_take(struct profile *profile, enum item item, const struct reader *
 		choice_free(&profile->choice);
 	if (item == ITEM_END &&
 	    num_parse_seconds(meta_get(reader->fields.line, "duration"), &duration_ns))
-		profile->duration_ns += duration_ns;
+		num_add_saturating(&profile->duration_ns, duration_ns);
 	return true;
 }

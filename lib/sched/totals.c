@@ -36,16 +36,17 @@ static void compact(struct totals_thread *thread)
 	thread->compact_at = 4 * kept;
 }
 
-static void add_time(struct totals_sum *sum, uint64_t time_ns)
+static bool add_time(struct totals_sum *sum, uint64_t time_ns)
 {
 	if (time_ns == HISTORY_UNKNOWN)
-		return;
+		return true;
 	sum->least_ns = sum->count++ ? MIN(sum->least_ns, time_ns) : time_ns;
 	sum->most_ns = MAX(sum->most_ns, time_ns);
 	sum->sum_ns += time_ns;
+	return sum->sum_ns >= time_ns && sum->sum_ns != HISTORY_UNKNOWN;
 }
 
-void totals_add(struct totals *totals, const struct history_run *run)
+bool totals_add(struct totals *totals, const struct history_run *run)
 {
 	struct totals_thread *thread = idmap_get(&totals->alive, history_key(run->tid, run->cpu));
 
@@ -60,15 +61,16 @@ void totals_add(struct totals *totals, const struct history_run *run)
 	buf_add(&thread->comm, run->comm);
 	thread->runs++;
 	thread->migrations += run->migrations;
-	add_time(&thread->run, run->run_ns);
-	add_time(&thread->wait, run->wait_ns);
-	add_time(&thread->delay, run->delay_ns);
-	add_time(&thread->pre_migration, run->pre_migration_ns);
+	if (!add_time(&thread->run, run->run_ns) || !add_time(&thread->wait, run->wait_ns) ||
+	    !add_time(&thread->delay, run->delay_ns) ||
+	    !add_time(&thread->pre_migration, run->pre_migration_ns))
+		return false;
 	if (run->delay_ns == HISTORY_UNKNOWN)
-		return;
+		return true;
 	array_push(&thread->delays, (struct totals_bin){ first_digits(run->delay_ns), 1 });
 	if (thread->delays.count >= MAX(thread->compact_at, FEWEST_COMPACTED))
 		compact(thread);
+	return true;
 }
 
 void totals_retire(struct totals *totals, const struct history_run *run)

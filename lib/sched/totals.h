@@ -25,7 +25,8 @@ struct totals {
 	struct idmap alive;
 };
 
-void totals_add(struct totals *totals, const struct history_run *run);
+/* False if a sum has overflowed. */
+bool totals_add(struct totals *totals, const struct history_run *run);
 /* The thread of this last run has ended, whether it was added or not; its tid is free. */
 void totals_retire(struct totals *totals, const struct history_run *run);
 /* All threads have. */

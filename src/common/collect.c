@@ -72,8 +72,9 @@ static bool read_section(const struct collector *collector, struct intake *intak
 		if (in_section && (item == ITEM_END || item == ITEM_ERROR || item == ITEM_CUT)) {
 			if (is_waiting)
 				bind_columns(collector, intake);
-			intake_close_section(intake,
-					     item == ITEM_END ? input_line(input) : STR(""));
+			if (!intake_close_section(intake,
+						  item == ITEM_END ? input_line(input) : STR("")))
+				input_fail(input, NUM_SUM_TOO_LARGE);
 			return true;
 		}
 		if (item == ITEM_COLUMNS) {

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "base/num.h"
 #include "common/stage.h"
 #include "stream/meta.h"
 
@@ -34,7 +35,8 @@ static void count_total(struct section *section, struct str line)
 		return;
 	meta_get_u64(line, "samples", &samples);
 	meta_get_u64(line, "filtered_samples", &filtered);
-	section->caveats.samples += samples + filtered;
+	num_add_saturating(&section->caveats.samples, samples);
+	num_add_saturating(&section->caveats.samples, filtered);
 }
 
 void section_note(struct section *section, enum item item)

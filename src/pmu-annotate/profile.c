@@ -208,6 +208,8 @@ static void take_sample(struct section *section)
 		input_bad_value(section->input, section->at[PERIOD]);
 	if (section->at[SAMPLES] >= 0 && !num_parse_u64(field(section, SAMPLES), &amount.samples))
 		input_bad_value(section->input, section->at[SAMPLES]);
+	if (!amount_add_checked(&profile->all, amount))
+		input_fail(section->input, NUM_SUM_TOO_LARGE);
 	amount_add(&event->total, amount);
 	section->samples += amount.samples;
 	if (!field(section, SYMOFF).len)

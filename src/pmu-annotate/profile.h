@@ -33,6 +33,7 @@ struct hot_function {
 
 struct profile {
 	struct dict events, builds, functions, hits;
+	struct amount all; /* guards the other sums against overflow */
 	struct arena texts;
 	struct quality quality;
 };

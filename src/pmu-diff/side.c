@@ -59,7 +59,8 @@ static struct side_event *event_of(struct side *side, struct str name)
 
 static void add_to_run(struct figure *figure, struct amount amount, double squares)
 {
-	figure->samples += amount.samples;
+	if (__builtin_add_overflow(figure->samples, amount.samples, &figure->samples))
+		stage_fail(STATUS_FAILURE, "the samples of all runs: " NUM_SUM_TOO_LARGE);
 	figure->weight += weight_as_real(amount.period);
 	figure->in_run += weight_as_real(amount.period);
 	figure->squares += squares;
@@ -82,7 +83,7 @@ static void add_profile_row(struct reading *reading, const struct tally *row, st
 	str_split(&text, '\t', &event);
 	add_to_run(dict_put(&side->rows, buf_str(stable), NULL), amount, hist_squares(hist, row));
 	add_to_run(&event_of(side, event)->total, amount, hist_squares(hist, row));
-	side->samples += amount.samples;
+	num_add_saturating(&side->samples, amount.samples);
 }
 
 static void add_count_row(struct reading *reading, const struct tally *row)
@@ -101,7 +102,7 @@ static void add_count_row(struct reading *reading, const struct tally *row)
 	event->total.error_in_run += weight_as_real(tally_period(row)) * percent / 100;
 	event->uncounted |= str_starts(status, "not-");
 	event->unit = arena_copy(&reading->side->events.arena, unit);
-	reading->side->samples += row->samples;
+	num_add_saturating(&reading->side->samples, row->samples);
 }
 
 static void add_events(struct reading *reading)
@@ -153,7 +154,7 @@ static void add_quality(struct side *side, const struct hist *hist)
 	if (quality_sum(quality, "throttle", "count"))
 		dict_put(&side->notes, STR("the kernel throttled sampling, so weights are too low"),
 			 NULL);
-	side->lost += quality_sum(quality, "lost", "samples");
+	num_add_saturating(&side->lost, quality_sum(quality, "lost", "samples"));
 	/* A command that the signal for the sampler also ended has not failed. */
 	if (!(quality->stopped.len && quality->status > 128))
 		side->failed_status = side->failed_status ?: quality->status;

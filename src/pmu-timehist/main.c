@@ -1,5 +1,6 @@
 /* pmu-timehist: turns scheduler events into wait, delay and run times. */
 #include "base/digits.h"
+#include "base/num.h"
 #include "common/input.h"
 #include "common/stage.h"
 #include "hist/quality.h"
@@ -52,8 +53,8 @@ static void take_run(struct timehist *all, struct history_run *run)
 	bool counts = passes(&all->options.filter, run);
 
 	if (all->options.summary) {
-		if (counts)
-			totals_add(&all->totals, run);
+		if (counts && !totals_add(&all->totals, run))
+			input_fail(&all->input, NUM_SUM_TOO_LARGE);
 		if (run->is_last)
 			totals_retire(&all->totals, run);
 	} else if (counts) {

@@ -146,9 +146,9 @@ static bool add_up(int fd, struct hist *hist)
 		    (item == ITEM_COLUMNS &&
 		     !intake_columns(&intake, reader.kind, &reader.columns, &err)))
 			return false;
-		if (in_section && closes(item))
-			intake_close_section(&intake,
-					     item == ITEM_END ? reader.fields.line : STR(""));
+		if (in_section && closes(item) &&
+		    !intake_close_section(&intake, item == ITEM_END ? reader.fields.line : STR("")))
+			return false;
 		in_section = item == ITEM_SECTION || (in_section && !closes(item));
 		has_columns |= item == ITEM_COLUMNS;
 	}
