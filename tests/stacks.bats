@@ -191,3 +191,12 @@ repeated() { printf " $1%.0s" $(seq "$2"); }
 		sort)"
 	awk '{ mean[$1] = $2 / $3 } END { exit !(mean["bursty"] > mean["steady"]) }' rows
 }
+
+@test "a stack inside exec, whose caller is destroyed, does not count as cut" {
+	need_system_wide
+	# Loading a program faults in the page where its zeroed data starts.
+	pmu-sample -g -e page-faults:k -c 1 -- env env env true | symbolize | columns stack >stacks
+	grep load_elf_binary stacks >loading || skip "this kernel's stacks do not show load_elf_binary"
+	lacks "$(cat loading)" '[truncated]'
+	lacks "$(cat loading)" '[unknown]`[unknown]'
+}

@@ -130,6 +130,7 @@ void processes_exec(struct processes *all, struct thread *thread, uint64_t time_
 		if (threads[i] != thread)
 			processes_exit(all, threads[i]->tid, time_ns);
 	thread->exited = thread->process->hides_maps = false;
+	thread->process->is_loading = true;
 	ranges_free(&thread->process->maps);
 	thread->process->last_hit = (struct range){ 0 };
 }

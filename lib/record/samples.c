@@ -142,6 +142,22 @@ static void write_extras(struct transcript *transcript, const struct record *rec
 	extras_write(transcript->out, transcript->setup.columns, &values);
 }
 
+/* While exec loads a program, the user registers are still those of the one that it has destroyed.
+ * Such a stack is the kernel's alone, and whole. */
+static void drop_destroyed_caller(struct callstack *stack, struct process *process)
+{
+	size_t kernel_count = stack->kernel_count;
+
+	if (stack->count == kernel_count)
+		return;
+	process->is_loading =
+		kernel_count && !ranges_find(&process->maps, stack->frames[kernel_count]);
+	if (process->is_loading && stack->truncated && stack->count == kernel_count + 1) {
+		stack->count = kernel_count;
+		stack->truncated = false;
+	}
+}
+
 const struct callstack *transcript_unwind(struct transcript *transcript,
 					  const struct record *record,
 					  const struct perf_event_attr *attr)
@@ -160,6 +176,8 @@ const struct callstack *transcript_unwind(struct transcript *transcript,
 		source.calls = &thread->calls;
 	}
 	callstack_build(&transcript->stack, record, attr, &source);
+	if (thread->process->is_loading)
+		drop_destroyed_caller(&transcript->stack, thread->process);
 	return &transcript->stack;
 }
 
