@@ -27,6 +27,7 @@ Rows are matched by name, so that different builds compare:
 
 - A function loses its compiler suffixes (*.isra.0*, *.constprop.1*, *.part.0*, *.cold*,
   *.llvm.123*), Rust hashes, and what follows *@* other than *@plt*.
+- A JavaScript function loses its line, and the mark of the compiler that V8 used for it.
 - The functions of a file that are named by their address become one row, *[unnamed]*.
 - A file loses its version and hash: *libsqlite3.so.0.8.6* is *libsqlite3.so*.
 - A file that only _NEW_ has is taken for one that only _BASE_ has, with a note, if at least half

@@ -84,9 +84,23 @@ static void add_without_crate_hashes(struct buf *out, struct str sym)
 	}
 }
 
+/* V8 writes "JS:*parse lib.js:12:3", where the mark is the compiler that was last at work. */
+static bool add_script_function(struct buf *out, struct str sym)
+{
+	if (str_starts(sym, "JS::") || !(str_skip(&sym, "JS:") || str_skip(&sym, "LazyCompile:")))
+		return false;
+	if (sym.len && is_in(sym.ptr[0], "~^+*"))
+		sym = (struct str){ sym.ptr + 1, sym.len - 1 };
+	for (struct str stem = sym; drop_last(&stem, DIGITS) && drop_suffix(&stem, ":");)
+		sym = stem;
+	buf_add(out, STR("JS:"));
+	buf_add(out, sym);
+	return true;
+}
+
 void stable_sym(struct buf *out, struct str sym)
 {
-	if (!sym.len)
+	if (!sym.len || add_script_function(out, sym))
 		return;
 	if (str_starts(sym, "0x")) {
 		buf_add(out, STR(STABLE_UNNAMED));

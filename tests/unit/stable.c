@@ -32,7 +32,11 @@ TEST(a_function_loses_what_a_build_adds)
 		{ "main.part" },
 		{ "main.func1.2" },
 		{ "vector<int[4]>::operator[]" },
-		{ "JS:*parse node_modules/@babel/parser.js:1" },
+		{ "JS:*parse node_modules/@babel/parser.js:1",
+		  "JS:parse node_modules/@babel/parser.js" },
+		{ "JS:^ node:zlib:164:24", "JS: node:zlib" },
+		{ "LazyCompile:~f a.js:3", "JS:f a.js" },
+		{ "JS::Evaluate" },
 		{ ".cold" },
 		{ "" },
 	};
