@@ -111,7 +111,8 @@ process ends.
 
 *--debug-dir* _DIR_
 	Look in _DIR_ before _/usr/lib/debug_: under _.build-id_, under the binary's own path, and at
-	the top. It may be repeated.
+	the top. There, a file with the same build id may also be the binary before it was stripped,
+	or have its name and *.debug* or *.dbg*. It may be repeated.
 
 *--debuginfod*[=_URLS_]
 	Fetch missing binaries and debug files from these servers, or from those in

@@ -43,6 +43,10 @@ $(nameless hot) 0x6"
 	install -D lib.debug "dir/$(by_build_id lib.so).debug"
 	same "$(syms --debug-dir . --debug-dir dir raw)" hot
 	same "$(syms raw)" "$(nameless hot)"
+	install -D lib.debug flat/lib.so.debug
+	same "$(syms --debug-dir flat raw)" hot
+	install -D lib.so.full built/lib.so
+	same "$(syms --debug-dir . --debug-dir built raw)" hot
 	objcopy --add-gnu-debuglink=lib.debug lib.so
 	mv lib.debug kept
 	for place in lib.debug .debug/lib.debug "more$PWD/lib.debug" more/lib.debug "home/.debug/$(by_build_id lib.so)/debug"; do

@@ -117,11 +117,41 @@ static int find_by_link(int binary_fd, const char *path, struct wanted *wanted,
 	return fd >= 0 ? fd : try_dirs(search, link, wanted);
 }
 
+static bool has_symbols(int fd)
+{
+	AUTO_ELF Elf *elf = elffile_begin(fd);
+	GElf_Shdr header;
+
+	return elffile_section_of_type(elf, SHT_SYMTAB, &header);
+}
+
+/* For a binary that was stripped and given no link: NAME.debug, or the copy from before. */
+static int find_by_name(const char *path, const struct wanted *wanted,
+			const struct debug_search *search)
+{
+	static const char *const suffixes[] = { ".debug", ".dbg", "" };
+
+	for (char *const *dir = search->dirs; wanted->build_id.len && dir && *dir; dir++) {
+		for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+			AUTO_FREE char *name = xasprintf(
+				"%.*s%s", STR_ARG(str_basename(str_of(path))), suffixes[i]);
+			int fd = try_path(AT_FDCWD, *dir, name, wanted);
+
+			if (has_symbols(fd))
+				return fd;
+			file_close(&fd);
+		}
+	}
+	return -1;
+}
+
 int debugfile_find(int fd, const char *path, const struct debug_search *search)
 {
 	struct identity identity = elffile_identity(fd);
 	struct wanted wanted = { str_of(identity.is_build_id ? identity.text : NULL) };
 	int found = debugfile_find_by_build_id(wanted.build_id, search);
 
-	return found >= 0 ? found : find_by_link(fd, path, &wanted, search);
+	if (found < 0)
+		found = find_by_link(fd, path, &wanted, search);
+	return found >= 0 ? found : find_by_name(path, &wanted, search);
 }

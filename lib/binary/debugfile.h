@@ -9,7 +9,7 @@ struct debug_search {
 };
 
 /* The separate debug file of the binary that is open as fd and was mapped as path: by build id,
- * then in perf's build-id cache, then by debuglink. */
+ * then in perf's build-id cache, then by debuglink, then by its name in search->dirs. */
 int debugfile_find(int fd, const char *path, const struct debug_search *search);
 int debugfile_find_by_build_id(struct str build_id, const struct debug_search *search);
 
