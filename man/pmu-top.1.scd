@@ -128,6 +128,9 @@ Any other key shows this list.
 *--stdio*
 	Have no cursor, show every row's call graph, and leave the last table on the terminal.
 
+*--tui*, *--inherit*
+	Undo an earlier *--stdio*, or *--no-inherit*.
+
 *-h*, *--help*
 	Print all the options, those of the stages too.
 

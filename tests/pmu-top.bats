@@ -224,3 +224,11 @@ is_gone() { [[ ! -e /proc/$1 || $(<"/proc/$1/stat") == *") Z "* ]]; }
 	wait "$PID"
 	same "$(awk '/touch_100/ { sum += $2 } END { print sum }' tables)" 100
 }
+
+@test "--inherit undoes -i" {
+	need_perf
+	workload faults
+	local options=(--tui -e page-faults:u -c 1 -s sym)
+	lacks "$(pmu-top "${options[@]}" -i -- sh -c './faults; true')" touch_300
+	contains "$(pmu-top "${options[@]}" -i --inherit -- sh -c './faults; true')" touch_300
+}

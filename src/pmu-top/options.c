@@ -18,6 +18,8 @@ enum {
 	OPT_CALL_GRAPH,
 	OPT_SYM_ANNOTATE,
 	OPT_STDIO,
+	OPT_TUI,
+	OPT_INHERIT,
 	OPT_OF_STAGE, /* and upwards, by the place in the catalogue */
 };
 
@@ -41,6 +43,8 @@ static const struct opt own_options[] = {
 	{ OPT_CALL_GRAPH, "call-graph", "SPEC", "the same, in detail: dwarf,fractal,5,caller" },
 	{ OPT_SYM_ANNOTATE, "sym-annotate", "SYMBOL", "start with this function's instructions" },
 	{ OPT_STDIO, "stdio", NULL, "no cursor, all call graphs open, and the last table stays" },
+	{ OPT_TUI, "tui", NULL, "undo --stdio" },
+	{ OPT_INHERIT, "inherit", NULL, "undo --no-inherit" },
 };
 
 /* perf top's letters for the options of the stages, whose own letters clash. */
@@ -92,6 +96,7 @@ struct parsing {
 	struct catalogue catalogue;
 	ARRAY(struct opt) table;
 	struct buf names; /* the keys and --options given, with blanks between them */
+	bool no_inherit;
 };
 
 static bool lists(const char *list, struct str name)
@@ -219,8 +224,8 @@ static bool take_setting(struct options *options, int id, const struct opt_parse
 		display_take_widths(&options->look, parser);
 	else if (id == OPT_SYM_ANNOTATE)
 		options->symbol = parser->arg;
-	else if (id == OPT_STDIO)
-		options->stdio = true;
+	else if (id == OPT_STDIO || id == OPT_TUI)
+		options->stdio = id == OPT_STDIO;
 	else
 		return false;
 	return true;
@@ -235,6 +240,8 @@ static void take(struct parsing *parsing, int id, const struct opt_parser *parse
 		buf_add_text(&parsing->names, " stack");
 		if (id == OPT_CALL_GRAPH)
 			take_call_graph(parsing, parser);
+	} else if (id == 'i' || id == OPT_INHERIT) {
+		parsing->no_inherit = id == 'i';
 	} else if (!take_setting(parsing->options, id, parser)) {
 		take_for_stages(parsing, parser);
 	}
@@ -286,7 +293,10 @@ void options_parse(struct options *options, int argc, char **argv)
 	for (int id; (id = opt_next(&parser));)
 		take(&parsing, id, &parser);
 	meet_needs(&parsing);
-	options->starts_sampler |= *parser.operands || !stdin_may_have_samples();
+	if (parsing.no_inherit)
+		words_add(&options->words[TOOL_SAMPLER], "--no-inherit");
+	options->starts_sampler |=
+		*parser.operands || parsing.no_inherit || !stdin_may_have_samples();
 	words_add(&options->words[TOOL_SAMPLER], "--");
 	for (char **operand = parser.operands; *operand; operand++)
 		words_add(&options->words[TOOL_SAMPLER], "%s", *operand);
