@@ -30,7 +30,8 @@ run. Headings start with *#* and rows do not.
 The mark before a symbol is *[.]* for user code, *[k]* for the kernel and *[\*]* for a row that has
 both. With *mode* as a key there are also *[H]* (hypervisor), *[g]* and *[u]* (a guest's kernel and
 user code). With stacks, *Children* is the share of a function and all that it calls, and *Self* its
-own. In a group, *-* stands where an event has no such row.
+own. In a group, *-* stands where an event has no such row. A key that is *N/A* in all
+of an event's rows, as another tracepoint's field is, is left out of that event's table.
 
 The call graphs of *histo -g* go below their rows; in a group, those of the event that gives the
 order. Only a fork indents, and a frame that weighs as much as the one before it has no figure. In a

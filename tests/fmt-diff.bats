@@ -38,7 +38,7 @@ comparison() {
 @test "a differential flame graph has the new widths, and colours the change" {
 	run -0 fmt --flame <(comparison)
 	contains "$output" 'work (a): 80.00%, from 50 ns to 100 ns, +100.00%</title><rect width="100%" height="100%" fill="hsl(0,85%,64%)"'
-	contains "$output" 'idle (a): 20.00%, from 25 ns to 25 ns, 0.00%</title><rect width="100%" height="100%" fill="hsl(220,85%,96%)"'
+	contains "$output" 'idle (a): 20.00%, from 25 ns to 25 ns, 0.00%</title><rect width="100%" height="100%" fill="hsl(220,0%,88%)"'
 	contains "$output" "25.00% of the baseline was in stacks that are gone"
 	same "$(comparison | fmt --folded)" $'main;idle 25 25\nmain;old 25 0\nmain;work 50 100'
 }

@@ -232,3 +232,15 @@ annotated() {
 	contains "$(graphed mode=graph '#call|depth=1|share=9|branches=8|predicted=87.5|aborts=1|cycles=12.25|frame=a`f' | fmt)" \
 		"9.00% f (taken 8 times, predicted 87.50%, 1 abort, 12.3 cycles)"
 }
+
+@test "an event's table leaves out the keys that only other events have" {
+	table 'event|next|bytes|never' 'text|text|text|text' 'switch|gzip|N/A|N/A' 'alloc|N/A|64|N/A' 'clock|N/A|N/A|N/A' |
+		histo -s next,bytes,never | fmt >out
+	same "$(grep Overhead out | tr -s ' ')" $'# Overhead next never\n# Overhead bytes never\n# Overhead next never'
+}
+
+@test "on a narrow terminal the bar goes before the last column does" {
+	histogram >in
+	run -0 at_terminal 36 'NO_COLOR=1 fmt in'
+	contains "$output" $'\n    45.00%  libz.so.1    [.] deflate\n'
+}

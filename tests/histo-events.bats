@@ -94,6 +94,7 @@ jumps() {
 			'1 m event=probe:start' '1 second' | sed '1r /dev/fd/4' 4< <(grep '^#event' in)
 	} >marked
 	histo -s sym --switch-on start --switch-off stop marked >out
+	contains "$(fmt out)" $'# Only the windows of --switch-on start --switch-off stop\n#\n'
 	same "$(rows sym overhead <out)" "first 75,second 25"
 	lacks "$(cat out)" "probe:"
 	same "$(histo -s sym --switch-on start marked | rows sym)" "m,first,between,second"

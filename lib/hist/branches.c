@@ -61,7 +61,7 @@ struct str branches_value(const struct taken_branch *branch, enum branch_key key
 	case BRANCH_KEY_MISPREDICT:
 		return branch->flags & BRANCH_MISPREDICTED ? STR("Y")
 		       : branch->flags & BRANCH_PREDICTED  ? STR("N")
-							   : STR(KEY_ABSENT);
+							   : STR(STREAM_ABSENT);
 	case BRANCH_KEY_CYCLES:
 		return branch->cycles ? branch->parts[PART_CYCLES] : STR("0");
 	case BRANCH_KEY_IN_TX:

@@ -1,9 +1,7 @@
 /* What is known about a key from its name alone. Any other name is a plain column. */
 #pragma once
 #include "stream/columns.h"
-
-/* The value of a key that does not apply to a record's event. */
-#define KEY_ABSENT "N/A"
+#include "stream/format.h"
 
 /* What a key is worth for a frame that is not the sampled one. */
 enum key_role {

@@ -28,7 +28,7 @@ static void add_field(const struct intake *intake, const struct record *record,
 	struct str value = args_get(key, intake_event(intake, record->fields),
 				    fields_get(record->fields, intake->section.at.args));
 
-	stacks_respell(text, value.ptr ? value : STR(KEY_ABSENT));
+	stacks_respell(text, value.ptr ? value : STR(STREAM_ABSENT));
 }
 
 static void add_piece(struct intake *intake, const struct record *record,
@@ -46,12 +46,12 @@ static void add_piece(struct intake *intake, const struct record *record,
 		break;
 	case FROM_TRACE:
 		value = fields_get(record->fields, piece->first);
-		value = value.len ? value : STR(KEY_ABSENT);
+		value = value.len ? value : STR(STREAM_ABSENT);
 		break;
 	case FROM_NOTHING:
 		break;
 	case FROM_ABSENCE:
-		value = STR(KEY_ABSENT);
+		value = STR(STREAM_ABSENT);
 		break;
 	case FROM_HOST:
 		value = buf_str(&section->host);

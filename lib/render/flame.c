@@ -91,9 +91,11 @@ static void add_change_colour(struct buf *out, profile_weight before, profile_we
 {
 	double change =
 		(double)((after > before ? after - before : before - after) / MAX(before, after));
+	double strength = MIN(change / FULL_CHANGE, 1);
 
-	buf_printf(out, "hsl(%d,85%%,%d%%)", after > before ? 0 : 220,
-		   96 - (int)(32 * MIN(change / FULL_CHANGE, 1)));
+	/* From grey, so that no change has no tint, and its boxes show on the page. */
+	buf_printf(out, "hsl(%d,%d%%,%d%%)", after > before ? 0 : 220,
+		   (int)(85 * MIN(4 * strength, 1)), 88 - (int)(24 * strength));
 }
 
 static void tell_weight(const struct graph *graph, const struct box *box, struct buf *text)

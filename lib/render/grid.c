@@ -4,7 +4,7 @@
 
 #include "render/text.h"
 
-enum { GAP = 2, BAR_WIDTH = 8, NARROWEST_TO_FIT = 14 };
+enum { GAP = 2, BAR_WIDTH = 8, NARROWEST_TO_FIT = 14, NARROWEST_TO_READ = 8 };
 
 #define HOT_PERCENT 5.0
 #define WARM_PERCENT 0.5
@@ -97,12 +97,19 @@ static size_t total_width(const struct grid *grid, const struct span *spans, siz
 	return total > GAP ? total - GAP : 0;
 }
 
-/* The widest columns give way first. */
+/* The widest columns give way first, and then the bar. Names get very short only if that helps. */
 static void fit_to_screen(const struct grid *grid, struct span *spans)
 {
 	size_t screen = grid->look->screen_width, cap = MAX(screen, NARROWEST_TO_FIT);
 
-	while (cap > NARROWEST_TO_FIT && total_width(grid, spans, cap) > screen)
+	for (size_t i = 0; i < grid->columns.count; i++)
+		if (grid->columns.items[i].kind == GRID_BAR &&
+		    total_width(grid, spans, NARROWEST_TO_FIT) > screen)
+			spans[i].width = 0;
+	size_t narrowest = total_width(grid, spans, NARROWEST_TO_READ) > screen ? NARROWEST_TO_FIT
+										: NARROWEST_TO_READ;
+
+	while (cap > narrowest && total_width(grid, spans, cap) > screen)
 		cap--;
 	for (size_t i = 0; i < grid->columns.count; i++)
 		if (spans[i].yields)

@@ -57,22 +57,35 @@ static bool shares_are_absolute(const struct summary *summary)
 	return str_is(meta_get(summary->view, "percentage"), "absolute");
 }
 
+/* Either the options that make windows, or the others. False if there is none. */
+static bool add_filters(const struct summary *summary, bool windows, const char *opening,
+			struct buf *lines)
+{
+	size_t start = lines->len;
+
+	array_each(filter, &summary->filters) {
+		struct str option = meta_get(*filter, "option"), value = meta_get(*filter, "value");
+
+		if (str_starts(option, "--switch-") != windows)
+			continue;
+		buf_add_text(lines, lines->len > start ? " " : opening);
+		text_add_name(lines, option);
+		buf_add_text(lines, value.len ? " " : "");
+		text_add_name(lines, value);
+	}
+	return lines->len > start;
+}
+
 static void tell_filtered(const struct summary *summary, const struct summary_event *event,
 			  struct buf *lines)
 {
 	double filtered = figure(event->total, "filtered_period");
 
-	if (!summary->filters.count)
+	/* What lies outside a window is in no total. */
+	if (add_filters(summary, true, "Only the windows of ", lines))
+		buf_add_char(lines, '\n');
+	if (!add_filters(summary, false, "Filtered out by ", lines))
 		return;
-	buf_add(lines, STR("Filtered out by"));
-	array_each(filter, &summary->filters) {
-		struct str value = meta_get(*filter, "value");
-
-		buf_add_char(lines, ' ');
-		text_add_name(lines, meta_get(*filter, "option"));
-		buf_add_text(lines, value.len ? " " : "");
-		text_add_name(lines, value);
-	}
 	buf_add(lines, STR(": "));
 	add_samples(summary, event, "filtered_samples", lines);
 	buf_add(lines, STR(" ("));

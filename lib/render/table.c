@@ -134,6 +134,30 @@ static void add_figure_slots(struct table *table, int column)
 	}
 }
 
+static bool is_absent(const struct summary_event *event, int column)
+{
+	array_each(row, &event->rows)
+		if (!str_is(row->values[column], STREAM_ABSENT))
+			return false;
+	return true;
+}
+
+/* The fields of other tracepoints would fill the screen with N/A. One column of it is kept if there
+ * is nothing else. */
+static bool belongs_elsewhere(const struct table *table, int column)
+{
+	const struct choice *choice = &table->summary->choice;
+	bool has_other_key = column != choice->keys.items[0], is_used = false;
+
+	if (table->event_count > 1 || !is_absent(table->events[0], column))
+		return false;
+	dict_each(struct summary_event, event, &table->summary->events)
+		is_used = is_used || !is_absent(event, column);
+	array_each(key, &choice->keys)
+		has_other_key = has_other_key || !is_absent(table->events[0], *key);
+	return is_used && has_other_key;
+}
+
 static void add_slots(struct table *table)
 {
 	const struct choice *choice = &table->summary->choice;
@@ -142,7 +166,7 @@ static void add_slots(struct table *table)
 	array_each(column, &choice->shown) {
 		if (!choice_is_key(choice, *column)) {
 			add_figure_slots(table, *column);
-		} else if (!table->look->hierarchy) {
+		} else if (!table->look->hierarchy && !belongs_elsewhere(table, *column)) {
 			add_title(table, *column, &title);
 			array_push(&table->slots, (struct slot){ *column, -1 });
 			grid_add_column(&table->grid, buf_str(&title), kind_of(table, *column));

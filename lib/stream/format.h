@@ -3,6 +3,7 @@
 
 #define STREAM_MAGIC "#pmupipe"
 #define STREAM_UNKNOWN "[unknown]"
+#define STREAM_ABSENT "N/A" /* the value of a key that does not apply to an event */
 #define STREAM_TRUNCATED "[truncated]"
 #define STREAM_KERNEL_DSO "[kernel.kallsyms]"
 
