@@ -54,7 +54,7 @@ refused() {
 		'e|1|u|=1+1|-1|a\x3b' "e|2|k|'quoted'|2|" 'e|3|u| a,"b" |3|a\\b;c' 'e|4|u|\x23\t\n\r\\\xff|4|x' \
 		'e|5|u|007|5|x' 'e|7|k|007|5|x' 'e|6|u||6|x' '#end' | tr '|' '\t' | histo -s comm,pid,stack >first
 	local separator
-	for separator in , ';' '\t'; do
+	for separator in ',' ';' '\t'; do
 		same "$(fmt -x "$separator" first | histo | grep -v '^#[a-eg-su-z]')" "$(grep -v '^#[a-eg-su-z]' first)"
 	done
 }
@@ -72,4 +72,19 @@ refused() {
 @test "CSV files and streams can be read together" {
 	profile '5 f' >stream
 	same "$(histo --no-children -s sym stream - stream <<<$'event,sym,period\ncycles,f,1' | rows samples period)" "3 11"
+}
+
+@test "a report for people, a stream that grep has thinned and a bare title are each named" {
+	profile '5 f' | histo | fmt >report
+	run -1 histo report
+	contains "$output" 'keep what histo writes, before fmt'
+	refused '\n Counts for true (3 runs):\n\n' 'add --records'
+	run -1 histo <(profile '5 alpha' | grep alpha)
+	contains "$output" 'the # lines are missing'
+	run -2 by_name <<<$'Traffic\nname\tbytes\na\t1'
+	contains "$output" 'if line 1 is a title'
+}
+
+@test "a number with an exponent, as a spreadsheet writes it, is a number" {
+	same "$(fmt --from csv --json <<<$'size,address\n1.5E+03,4010e1')" '{"size":1.5E+03,"address":"4010e1"}'
 }

@@ -166,3 +166,8 @@ flagged() {
 	run -2 pmu-diff -s nosuch base base
 	run -2 pmu-diff --per hour base base
 }
+
+@test "a note of both sides comes once, and a limit may have its percent sign" {
+	profile '#note|text=user mode only' '5 f' >one
+	same "$(pmu-diff --fail-above 3% one one | metadata note)" "text=both sides: user mode only"
+}

@@ -92,6 +92,20 @@ static size_t count_digits(struct str text)
 	return count;
 }
 
+/* The exponent must have a sign: 4010e1 is more likely an address. */
+static struct str without_exponent(struct str number)
+{
+	for (size_t i = 1; i + 2 < number.len; i++) {
+		struct str digits = { number.ptr + i + 2, number.len - i - 2 };
+
+		if ((number.ptr[i] | ' ') == 'e' &&
+		    (number.ptr[i + 1] == '+' || number.ptr[i + 1] == '-') &&
+		    count_digits(digits) == digits.len && digits.len <= 2)
+			return (struct str){ number.ptr, i };
+	}
+	return number;
+}
+
 enum column_type cell_type(struct str cell)
 {
 	struct str size = cell;
@@ -108,7 +122,10 @@ enum column_type cell_type(struct str cell)
 		return COLUMN_TEXT;
 	if (!fraction.len)
 		return digits < 19 || num_parse_i64(cell, &whole) ? COLUMN_INT : COLUMN_REAL;
-	if (!str_skip(&fraction, ".") || !fraction.len || count_digits(fraction) < fraction.len)
+	fraction = without_exponent(size);
+	fraction = str_between(fraction.ptr + digits, fraction.ptr + fraction.len);
+	if (fraction.len &&
+	    (!str_skip(&fraction, ".") || !fraction.len || count_digits(fraction) < fraction.len))
 		return COLUMN_TEXT;
 	return COLUMN_REAL;
 }

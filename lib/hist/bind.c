@@ -56,6 +56,8 @@ static bool lacks(const struct intake_section *section, const char *name, const 
 				   : key_hint(name);
 	struct intake_piece unused;
 
+	if (!section->is_samples && section->columns->count == 1)
+		hint = "if line 1 is a title above the header, remove it";
 	columns_list(section->columns, &keys);
 	for (size_t i = 0; i < COUNT_OF(made_keys); i++)
 		if (columns_find(section->columns, made_keys[i]) < 0 &&
@@ -75,7 +77,7 @@ static void add_piece(struct intake *intake, struct intake_piece piece)
 	struct intake_piece *last = section->pieces.count ? array_last(&section->pieces) : NULL;
 
 	/* Where a record can have an heir, each key must be replaceable by itself. */
-	if (last && last->source == FROM_COLUMNS && piece.source == FROM_COLUMNS &&
+	if (section->pieces.count && last->source == FROM_COLUMNS && piece.source == FROM_COLUMNS &&
 	    last->last + 1 == piece.first &&
 	    !intake->hist->spec->stack_rules.patterns[PATTERN_CALLEES] && !section->counts_branches)
 		last->last = piece.last;

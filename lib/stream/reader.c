@@ -41,13 +41,28 @@ bool reader_sniff(struct reader *reader, bool *is_stream, struct err *err)
 	}
 }
 
-static bool starts_like_a_sample(struct str start)
+/* With a record, or with such metadata as a pattern happened to match. */
+static bool starts_like_the_middle(struct str start)
 {
-	struct str time = { 0 };
+	struct str first = { 0 };
 	uint64_t time_ns;
 
-	str_split(&start, '\t', &time);
-	return start.ptr && num_parse_seconds(time, &time_ns);
+	str_split(&start, '\t', &first);
+	return start.ptr && (num_parse_seconds(first, &time_ns) ||
+			     (str_starts(first, "#") && !memchr(first.ptr, ' ', first.len) &&
+			      !memchr(first.ptr, '\n', first.len)));
+}
+
+const char *reader_name_report(struct str start)
+{
+	static const char *const titles[] = { "\n# Overhead  ", "\n# Children  " };
+
+	if (str_starts(start, "\n Counts for "))
+		return "this is pmu-count's report for people; add --records to its options";
+	for (size_t i = 0; str_starts(start, "# ") && i < COUNT_OF(titles); i++)
+		if (memmem(start.ptr, start.len, titles[i], strlen(titles[i])))
+			return "this is a table for people; keep what histo writes, before fmt";
+	return NULL;
 }
 
 static const char *what_it_is_instead(struct str start)
@@ -62,10 +77,11 @@ static const char *what_it_is_instead(struct str start)
 		return "this is compressed; put zcat in front";
 	if (str_starts(start, "\xff\xfe") || str_starts(start, "\xfe\xff"))
 		return "this is UTF-16; convert it with iconv -f UTF-16 -t UTF-8";
-	if (starts_like_a_sample(start))
+	if (starts_like_the_middle(start))
 		return "the # lines are missing; a filter must keep them, as in "
 		       "awk -F'\\t' '/^#/ || $5 == \"gzip\"'";
-	return "not a record stream: it does not start with a " STREAM_MAGIC " line";
+	return reader_name_report(start)
+		       ?: "not a record stream: it does not start with a " STREAM_MAGIC " line";
 }
 
 static bool check_start(struct reader *reader, struct err *err)

@@ -56,3 +56,5 @@ static inline enum item reader_next(struct reader *reader, struct err *err)
 {
 	return reader_step(reader, reader_take(reader), err);
 }
+/* What to tell someone whose input starts as one of our reports for people does; otherwise NULL. */
+const char *reader_name_report(struct str start);

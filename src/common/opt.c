@@ -98,13 +98,14 @@ static const struct option *find_long(const struct opt_parser *parser, int id)
 static _Noreturn void refuse_unknown(const struct opt_parser *parser)
 {
 	const struct option *flag = find_long(parser, optopt);
+	const char *elsewhere = parser->usage->elsewhere ?: "";
 
 	if (flag)
 		stage_usage("--%s takes no value", flag->name);
 	if (optopt)
-		stage_usage("unknown option -%c; see %s --help", optopt, stage_name());
-	stage_usage("unknown or ambiguous option %s; see %s --help", parser->argv[optind - 1],
-		    stage_name());
+		stage_usage("unknown option -%c; see %s --help%s", optopt, stage_name(), elsewhere);
+	stage_usage("unknown or ambiguous option %s; see %s --help%s", parser->argv[optind - 1],
+		    stage_name(), elsewhere);
 }
 
 int opt_next(struct opt_parser *parser)
@@ -153,11 +154,13 @@ uint64_t opt_u64(const struct opt_parser *parser, uint64_t lowest, uint64_t high
 		   xasprintf("a whole number from %" PRIu64 " to %" PRIu64, lowest, highest));
 }
 
-double opt_real(const struct opt_parser *parser, double lowest, double highest)
+double opt_percent(const struct opt_parser *parser, double lowest, double highest)
 {
+	struct str number = str_of(parser->arg);
 	double value;
 
-	if (num_parse_real(str_of(parser->arg), &value) && value >= lowest && value <= highest)
+	number.len -= str_ends(number, "%");
+	if (num_parse_real(number, &value) && value >= lowest && value <= highest)
 		return value;
 	opt_refuse(parser, xasprintf("a number from %g to %g", lowest, highest));
 }

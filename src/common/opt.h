@@ -27,6 +27,7 @@ struct usage {
 	const struct opt *options; /* ends with { 0 } */
 	bool runs_command; /* options end at the first operand */
 	opt_completer *operands; /* NULL for files */
+	const char *elsewhere; /* for an unknown option: what is another stage's job */
 };
 
 struct opt_parser {
@@ -47,6 +48,6 @@ int opt_next(struct opt_parser *parser);
 
 /* The current argument as a value; a bad one ends the program as bad usage. */
 uint64_t opt_u64(const struct opt_parser *parser, uint64_t lowest, uint64_t highest);
-double opt_real(const struct opt_parser *parser, double lowest, double highest);
+double opt_percent(const struct opt_parser *parser, double lowest, double highest);
 uint64_t opt_duration_ns(const struct opt_parser *parser); /* above 0 */
 _Noreturn void opt_refuse(const struct opt_parser *parser, const char *expected);

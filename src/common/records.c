@@ -22,7 +22,8 @@ static void choose_reader(struct records *records)
 	struct reader *reader = &records->input.reader;
 
 	records->file = RECORDS_STREAM;
-	if (input_is_stream(&records->input) || !header_is_plausible(lines_unread(&reader->lines)))
+	if (input_is_stream(&records->input) || reader_name_report(lines_unread(&reader->lines)) ||
+	    !header_is_plausible(lines_unread(&reader->lines)))
 		return;
 	records->file = RECORDS_SHEET;
 	sheet_open(&records->sheet, reader, records->separator);

@@ -87,6 +87,7 @@ static const struct usage usage = {
 	"[OPTION...] [FILE...]",
 	"Add up samples, histograms, tables or CSV by any keys. fmt shows the result.",
 	table,
+	.elsewhere = ". Files are operands, and -n, -H, -w and --show-total-period are fmt's",
 };
 
 const char *const graph_mode_names[GRAPH_MODES] = { "none", "graph", "fractal", "flat", "folded" };
@@ -232,7 +233,7 @@ static bool take_report_option(struct options *options, int id, const struct opt
 
 	switch (id) {
 	case OPT_PERCENT_LIMIT:
-		report->percent_limit = opt_real(parser, 0, 100);
+		report->percent_limit = opt_percent(parser, 0, 100);
 		return true;
 	case 'E':
 		report->max_rows = opt_u64(parser, 0, UINT64_MAX);

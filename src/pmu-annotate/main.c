@@ -91,10 +91,11 @@ static bool choose(struct err *err)
 			consider(function);
 	array_sort(&run.candidates, hotter_first);
 	return run.candidates.count ||
-	       fail(err, ENOENT, "no %s%s%s%s%s has %s; histo -s dso,sym lists those that do",
+	       fail(err, ENOENT, "no %s%s%s%s%s has %s; histo --no-children lists those that do",
 		    options->symbol ? "function \"" : "named function", options->symbol ?: "",
 		    options->symbol ? "\"" : "", options->dsos ? " in " : "", options->dsos ?: "",
-		    options->percent_limit > 0 ? "that share of the samples" : "samples");
+		    options->percent_limit > 0 ? "that share of the samples"
+					       : "samples of its own");
 }
 
 /* The one that has the build, or else the one to open it in. */

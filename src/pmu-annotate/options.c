@@ -105,7 +105,7 @@ static void take_option(struct options *options, int id, const struct opt_parser
 		options->dsos = parser->arg;
 		break;
 	case OPT_PERCENT_LIMIT:
-		options->percent_limit = opt_real(parser, 0, 100);
+		options->percent_limit = opt_percent(parser, 0, 100);
 		break;
 	case OPT_LINES:
 		options->by_line = true;

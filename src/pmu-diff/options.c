@@ -34,11 +34,11 @@ static void take_option(struct options *options, int id, const struct opt_parser
 		options->sort = parser->arg;
 		break;
 	case OPT_FAIL_ABOVE:
-		options->fail_above = opt_real(parser, 0, 1e6);
+		options->fail_above = opt_percent(parser, 0, 1e6);
 		options->has_gate = true;
 		break;
 	case OPT_SPREAD:
-		options->spread = opt_real(parser, 0, 100) / 100;
+		options->spread = opt_percent(parser, 0, 100) / 100;
 		break;
 	case OPT_PER:
 		options->per = strcmp(parser->arg, "second") == 0 ? PER_SECOND : PER_RUN;
@@ -46,7 +46,7 @@ static void take_option(struct options *options, int id, const struct opt_parser
 			opt_refuse(parser, "run or second");
 		break;
 	case OPT_PERCENT_LIMIT:
-		options->percent_limit = opt_real(parser, 0, 100);
+		options->percent_limit = opt_percent(parser, 0, 100);
 		break;
 	case 'E':
 		options->max_rows = opt_u64(parser, 0, UINT64_MAX);

@@ -39,6 +39,8 @@ static PRINTF_LIKE(3) void say(const struct reviewer *reviewer, enum gravity gra
 static void review_events(const struct reviewer *reviewer, const struct side *side,
 			  const struct side *other)
 {
+	SCOPED(buf_free) struct buf uncounted = { 0 };
+
 	dict_each(struct side_event, event, &side->events) {
 		struct str name = dict_key(&side->events, event);
 		const struct side_event *twin = dict_find(&other->events, name);
@@ -48,11 +50,26 @@ static void review_events(const struct reviewer *reviewer, const struct side *si
 			    STR_ARG(name));
 		else if (event->uncounted && !twin->uncounted)
 			say(reviewer, FAULT, "%s could not count %.*s", side->name, STR_ARG(name));
-		else if (event->uncounted && side < other)
-			say(reviewer, REMARK, "neither side could count %.*s", STR_ARG(name));
+		else if (event->uncounted)
+			buf_printf(&uncounted, "%s%.*s", uncounted.len ? ", " : "", STR_ARG(name));
 		else if (event->sections < side->sections)
 			say(reviewer, FAULT, "some runs of %s lack the event %.*s", side->name,
 			    STR_ARG(name));
+	}
+	if (uncounted.len && side < other)
+		say(reviewer, REMARK, "neither side could count %s", buf_text(&uncounted));
+}
+
+static void repeat_notes(const struct reviewer *reviewer, const struct side *side,
+			 const struct side *other)
+{
+	dict_each(char, note, &side->notes) {
+		struct str text = dict_key(&side->notes, note);
+		bool is_shared = dict_find(&other->notes, text);
+
+		if (!is_shared || side < other)
+			say(reviewer, REMARK, "%s: %.*s", is_shared ? "both sides" : side->name,
+			    STR_ARG(text));
 	}
 }
 
@@ -62,9 +79,6 @@ static void review_side(const struct reviewer *reviewer, const struct side *side
 		side->lost ? 100 * (double)side->lost / ((double)side->lost + (double)side->samples)
 			   : 0;
 
-	dict_each(char, note, &side->notes)
-		say(reviewer, REMARK, "%s: %.*s", side->name,
-		    STR_ARG(dict_key(&side->notes, note)));
 	if (side->records.input.incomplete)
 		say(reviewer, FAULT, "%s is incomplete", side->name);
 	if (side->empty_sections)
@@ -90,6 +104,8 @@ void review_input(struct review *review, const struct comparison *comparison,
 	const struct side *base = comparison->sides[BASE], *changed = comparison->sides[NEW];
 	struct reviewer reviewer = { review, options, notes };
 
+	repeat_notes(&reviewer, base, changed);
+	repeat_notes(&reviewer, changed, base);
 	review_side(&reviewer, base);
 	review_side(&reviewer, changed);
 	review_events(&reviewer, base, changed);
