@@ -6,7 +6,7 @@ setup() {
 	enter_scratch
 	need_perf
 	workload faults
-	pmu-sample -g -e page-faults:u -c 1 ./faults | symbolize >named
+	pmu-sample --call-graph fp -e page-faults:u -c 1 ./faults | symbolize >named
 }
 
 @test "every format has the exact counts" {
