@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "base/num.h"
+#include "base/packed.h"
 #include "stream/meta.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -71,12 +72,8 @@ static const char *what_it_is_instead(struct str start)
 		return "the input is empty";
 	if (str_starts(start, "PERFILE2") || str_starts(start, "2ELIFREP"))
 		return "this is a perf.data file; put pmu-import in front: pmu-import FILE | ...";
-	if (str_starts(start, "\x28\xb5\x2f\xfd"))
-		return "this is compressed; put zstdcat in front";
-	if (str_starts(start, "\x1f\x8b"))
-		return "this is compressed; put zcat in front";
-	if (str_starts(start, "\xff\xfe") || str_starts(start, "\xfe\xff"))
-		return "this is UTF-16; convert it with iconv -f UTF-16 -t UTF-8";
+	if (packed_advice(start))
+		return packed_advice(start);
 	if (starts_like_the_middle(start))
 		return "the # lines are missing; a filter must keep them, as in "
 		       "awk -F'\\t' '/^#/ || $5 == \"gzip\"'";
