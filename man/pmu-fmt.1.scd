@@ -124,7 +124,7 @@ Empty input is thus an error for *pmu-fmt* only. Use that name in scripts and in
 
 *--json*
 	Write an object for each record, one on each line. Numbers are numbers, addresses are strings
-	and an empty value is *null*. A byte that is not UTF-8 becomes the text *\\x*_HH_.
+	and an empty value is *null*. A byte that is not UTF-8 becomes the text *\\xHH*.
 
 *--folded*
 	Write each distinct stack once, sorted: its frames joined by *;*, a blank and its weight.

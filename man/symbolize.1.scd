@@ -44,19 +44,24 @@ on its own, since by now they may describe something else. The code of guests is
 
 ## How names are spelt
 
-[[ *malloc*
-:[ Of several names for one address, the public one; without its version.
-|  *std::vector<int>::push_back*
-:  C++ and Rust names are demangled, without parameter lists or hashes.
-|  *helper@a.c*
-:  A static function whose name occurs twice in its binary. If the source files have one name too,
-   the second is *helper@a.c#2*.
-|  *puts@plt*
-:  The stub through which a function in another file is called.
-|  *0x1a2b0@9f2c41aa*
-:  A function with no name: its ELF address, and the start of its build id.
-|  *[unknown]*
-:  No function is known to be there.
+*malloc*
+	Of several names for one address, the public one; without its version.
+
+*std::vector<int>::push_back*
+	C++ and Rust names are demangled, without parameter lists or hashes.
+
+*helper@a.c*
+	A static function whose name occurs twice in its binary. If the source files have one name too,
+	the second is *helper@a.c#2*.
+
+*puts@plt*
+	The stub through which a function in another file is called.
+
+*0x1a2b0@9f2c41aa*
+	A function with no name: its ELF address, and the start of its build id.
+
+*[unknown]*
+	No function is known to be there.
 
 ## Names that come late
 
@@ -153,7 +158,7 @@ It reads *pid* and *ip*, and *time*, *tid*, *mode* and *stack* where they exist.
 Options add these at the end:
 
 *srcline*
-	The address's _file_*:*_line_, or else _sym_*+*_symoff_.
+	The address's _file_*:*_line_, or else _sym+symoff_.
 
 *srcfile*
 	The source file of the real function, not the header of what was inlined; or *[unknown]*.
@@ -169,10 +174,10 @@ Where the samples have an *addr* column, it adds these at the end too:
 	*[kernel.kallsyms]* or *[unknown]*. Empty for a sample with no data address.
 
 *symbol_daddr*
-	The variable or function there, as _sym_*+*_offset_; or else the address.
+	The variable or function there, as _sym+offset_; or else the address.
 
 *symbol_iaddr*
-	The sampled instruction, as _sym_*+*_symoff_; or else its address.
+	The sampled instruction, as _sym+symoff_; or else its address.
 
 In *branches*, each branch becomes eight parts joined by *`*, escaped as those of a frame are:
 
@@ -180,7 +185,7 @@ In *branches*, each branch becomes eight parts joined by *`*, escaped as those o
 
 The first three are where it came from, and the next three where it went. _flags_ and _cycles_ are
 as in the raw branch. A _location_ is _file_*:*_line_ with *--srcline*, if that is known; or else
-_sym_*+*_offset_; or else the address.
+_sym+offset_; or else the address.
 
 *payload* is replaced by these, which are empty for events that are not tracepoints:
 

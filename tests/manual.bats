@@ -56,6 +56,12 @@ options_on_page() {
 	done <names
 }
 
+@test "no markup is left in a formatted page" {
+	local page
+	# scdoc takes an underscore for a letter if a letter, even of another font, comes before it.
+	for page in "$ROOT"/man/*.scd; do same "$(scdoc <"$page" | grep -E '\\f[RBI]_[A-Za-z]+_')" ''; done
+}
+
 @test "links between the pages lead somewhere" {
 	local page target
 	for page in $(pages | grep '\.md$'); do
