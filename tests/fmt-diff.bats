@@ -54,8 +54,8 @@ comparison() {
 @test "pmu-diff's own output renders, and its gate's status comes through" {
 	need_perf
 	workload faults
-	pmu-sample -g -e page-faults:u -c 1 ./faults 1 | symbolize >before
-	pmu-sample -g -e page-faults:u -c 1 ./faults 2 | symbolize >after
+	pmu-sample --call-graph fp -e page-faults:u -c 1 ./faults 1 | symbolize >before
+	pmu-sample --call-graph fp -e page-faults:u -c 1 ./faults 2 | symbolize >after
 	run -3 --separate-stderr sh -c 'pmu-diff --fail-above 5 before after | fmt'
 	[[ $(grep touch_300 <<<"$output") == *2.00x*grew* ]]
 	contains "$(pmu-diff -s stack before after | fmt --flame)" "from 300 to 600, +100.00%"

@@ -18,7 +18,7 @@ sees() { await shows "$1" || { screen >&2 && false; }; }
 # on_screen COMMAND: in a terminal of its own, which afterwards shows the status.
 on_screen() {
 	in_tmux new-session -d -x 100 -y 30 \
-		"bash -c 'stty -g >before; $1; echo status=\$?; stty -g >after; sleep 600'"
+		"exec bash -c 'stty -g >before; $1; echo status=\$?; stty -g >after; sleep 600'"
 }
 
 header() {
