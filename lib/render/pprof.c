@@ -203,6 +203,26 @@ static void pack_header(struct packer *packer, struct str warnings)
 		PACK_ONE(packer, comment, string_index(packer, line));
 }
 
+/* pprof takes the first mapping for the program: that of the heaviest stack which has one. */
+static void pack_program(struct packer *packer)
+{
+	profile_weight heaviest = -1;
+	struct str program = { 0 };
+
+	dict_each(struct profile_stack, stack, &packer->profile->stacks) {
+		for (uint32_t i = 0; stack->weight > heaviest && i < stack->count; i++) {
+			struct str dso = stack->frames[i]->parts.dso;
+
+			if (!dso.len || str_starts(dso, "[") || memmem(dso.ptr, dso.len, ".so", 3))
+				continue;
+			program = dso;
+			heaviest = stack->weight;
+		}
+	}
+	if (program.len)
+		mapping_id(packer, program);
+}
+
 static bool gzip(struct str bytes, struct buf *out, struct err *err)
 {
 	enum { GZIP_WINDOW = MAX_WBITS + 16, MEMORY_LEVEL = 8 };
@@ -231,6 +251,7 @@ bool pprof_write(const struct profile *profile, struct str warnings, struct buf 
 		if (event->samples > INT64_MAX || event->weight > INT64_MAX)
 			return fail(err, ERANGE, NUM_SUM_TOO_LARGE " in pprof's signed 64 bits");
 	pack_header(&packer, warnings);
+	pack_program(&packer);
 	dict_each(struct profile_stack, stack, &profile->stacks)
 		pack_sample(&packer, stack);
 	bool written = gzip(buf_str(&packer.packed), out, err);

@@ -8,6 +8,7 @@ pprof() { go tool pprof "$@" | tr -s ' '; }
 @test "pprof reads our self and inclusive figures, inlined frames and labels" {
 	mixed_samples | fmt --pprof >profile
 	run -0 pprof -top profile
+	contains "$output" "File: app"
 	contains "$output" "Type: cpu"
 	contains "$output" "Duration: 2s, Total samples = 100ns"
 	contains "$output" " 55ns 55.00% 55.00% 55ns 55.00% tiny (inline)"
