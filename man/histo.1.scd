@@ -256,7 +256,8 @@ ignored. The *'* that *fmt -x* puts
 before a cell that starts with one of *= + - @ '* is removed.
 
 Decimal commas, thousands separators, a title above the header, a row of totals and UTF-16 are refused
-with a message. So is a weight such as *1.200* in a file with semicolons, unless *--separator* is given.
+with a message. So is a weight such as *1.200* in a file with semicolons, or in one with TABs where
+others have no point, unless *--separator* is given.
 
 With the columns *samples* and *period*, the rows are taken for those of a histogram, so that the
 output of *fmt -x,* can be read back. CSV has no totals: rows that a limit hid are gone for good.

@@ -37,6 +37,9 @@ refused() {
 	refused 'name;bytes\na;1,5\n' 'in:2: "1,5" is not a valid bytes: a decimal comma'
 	refused 'name,bytes\na,1\nb,1,5\n' 'in:3: 3 cells where the header has 2; is there a decimal comma'
 	refused 'name;bytes\na;1.200\n' 'may separate thousands'
+	refused 'name\tbytes\na\t300\nb\t45.000\n' 'in:3: some weights look like 1.200'
+	same "$(printf 'name\tbytes\na\t1.200\na\t300.000\n' | by_name | rows period)" 301.2
+	refused 'name,bytes\na,#DIV/0!\n' '"#DIV/0!" is not a valid bytes'
 	refused 'Weekly traffic\nname;bytes\na;1\n' 'if line 1 is a title'
 	refused 'Traffic,\n\nname,bytes\na,1\n' 'in:3: column 2 has a value but no name in the header; if line 1 is a title'
 	refused 'name,bytes\na,1\nb,2\nTotal,3\n' 'in:4: this row holds the total'

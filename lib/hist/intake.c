@@ -8,12 +8,16 @@
 #include "hist/history.h"
 #include "hist/merge.h"
 #include "hist/record.h"
+#include "stream/escape.h"
 
 static bool bad_value(const struct intake *intake, const struct fields *fields, int column,
 		      struct err *err)
 {
-	struct str value = fields_get(fields, column);
+	SCOPED(buf_free) struct buf typed = { 0 };
 	const char *why = "";
+
+	escape_decode(&typed, fields_get(fields, column));
+	struct str value = buf_str(&typed);
 
 	if (column == intake->section.at.weight && value.len > 1 && value.ptr[0] == '-')
 		why = ": a weight cannot be negative";

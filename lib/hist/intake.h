@@ -38,6 +38,7 @@ struct intake_section {
 	bool counts_branches, weighs_cycles;
 	bool stacks_branches;
 	bool has_split; /* overhead_sys and overhead_us stand in for mode */
+	bool saw_pointless, saw_padded; /* weights in a sheet such as 300, and such as 1.200 */
 	bool counts_records; /* no column is the weight */
 	struct {
 		int event, weight, samples, mode, time, stack, comm, pid, tid, host;

@@ -21,22 +21,36 @@ static bool has_total_label(const struct fields *fields)
 	return false;
 }
 
-bool suspect_check(const struct intake *intake, const struct fields *fields,
-		   bool points_are_decimal, struct err *err)
+/* What writes 1.200 for a decimal number writes 300.000 too. */
+static bool mixes_styles(struct intake_section *section, struct str number)
 {
-	const struct intake_section *section = &intake->section;
+	section->saw_pointless |= number.len && !memchr(number.ptr, '.', number.len);
+	section->saw_padded |= may_group_thousands(number) && str_ends(number, "0");
+	return section->saw_pointless && section->saw_padded;
+}
+
+bool suspect_check(struct intake *intake, const struct fields *fields, char guessed_separator,
+		   struct err *err)
+{
+	struct intake_section *section = &intake->section;
 	weight_t weight;
 
 	if (section->at.weight == INTAKE_NO_COLUMN)
 		return true;
 	struct str number = fields_get(fields, section->at.weight);
 
-	if (!points_are_decimal && may_group_thousands(number))
+	/* Spreadsheets separate with semicolons where numbers are written 1.234,5. */
+	if (guessed_separator == ';' && may_group_thousands(number))
 		return fail(
 			err, EINVAL,
 			"in a file with semicolons, the point in \"%.*s\" may separate thousands; "
 			"remove it if it does, and say --separator ';' if it is a decimal point",
 			STR_ARG(number));
+	if (guessed_separator == '\t' && mixes_styles(section, number))
+		return fail(
+			err, EINVAL,
+			"some weights look like 1.200 and others have no point, so it may separate "
+			"thousands; remove it if it does, and say --separator '\\t' if it is a decimal point");
 	/* A function may be called sum, so the label alone decides nothing. */
 	if (section->samples > 1 && has_total_label(fields) && weight_parse(number, &weight) &&
 	    weight && weight == intake->all.period - section->period_before)

@@ -2,7 +2,7 @@
 #pragma once
 #include "hist/intake.h"
 
-/* Before intake_record. Fails for a row of totals and, unless points are known to be decimal, for a
- * weight such as 1.200. */
-bool suspect_check(const struct intake *intake, const struct fields *fields,
-		   bool points_are_decimal, struct err *err);
+/* Before intake_record. Fails for a row of totals, and for a weight such as 1.200 where the point
+ * may separate thousands. guessed_separator is that of the file, or 0 if the user has named it. */
+bool suspect_check(struct intake *intake, const struct fields *fields, char guessed_separator,
+		   struct err *err);

@@ -34,13 +34,11 @@ static void bind_at_record(const struct collector *collector, struct intake *int
 	bind_columns(collector, intake);
 }
 
-static bool check_sheet_row(const struct records *records, const struct intake *intake,
-			    struct err *err)
+static bool check_sheet_row(const struct records *records, struct intake *intake, struct err *err)
 {
-	/* Spreadsheets separate with semicolons where numbers are written 1.234,5. */
-	bool points_are_decimal = records->sheet.separator != ';' || records->separator;
+	char guessed_separator = records->separator ? '\0' : records->sheet.separator;
 
-	return suspect_check(intake, &records->input.reader.fields, points_are_decimal, err);
+	return suspect_check(intake, &records->input.reader.fields, guessed_separator, err);
 }
 
 static inline void take_record(const struct records *records, struct intake *intake)
