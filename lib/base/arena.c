@@ -5,7 +5,7 @@
 
 #include "base/mem.h"
 
-enum { SMALLEST_BLOCK = 1 << 10, LARGEST_BLOCK = 1 << 20 };
+enum { SMALLEST_BLOCK = 1 << 10, LARGEST_BLOCK = 16 << 20 };
 
 struct arena_block {
 	struct arena_block *previous;

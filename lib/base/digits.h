@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/str.h"
 
 enum { DIGITS_ROOM = 32, DIGITS_EIGHT = 100000000 };
 
@@ -88,4 +89,33 @@ static inline char *digits_put_hex(char *at, uint64_t value)
 	at[1] = 'x';
 	memcpy(at + 2, &digits, sizeof digits);
 	return at + 2 + sizeof digits - zeros;
+}
+
+typedef uint8_t digits_lane __attribute__((vector_size(16)));
+
+/* Sixteen values below 16 as one number, the first highest. */
+static inline uint64_t digits_gather_hex(digits_lane values)
+{
+	typedef uint16_t pairs __attribute__((vector_size(16)));
+	typedef uint8_t bytes __attribute__((vector_size(8)));
+
+	return __builtin_bswap64((uint64_t) __builtin_convertvector(
+		((pairs)values << 4 | (pairs)values >> 8) & 0xff, bytes));
+}
+
+/* The other way, for a field of a line: 18 bytes are read, whatever its length. False for anything
+ * but 0x and up to 16 digits. */
+static inline bool digits_get_hex(struct str field, uint64_t *value)
+{
+	digits_lane text;
+
+	if (field.len - 3 >= sizeof text || memcmp(field.ptr, "0x", 2) != 0)
+		return false;
+	memcpy(&text, field.ptr + 2, sizeof text);
+	digits_lane is_letter = (digits_lane)((digits_lane)((text | 0x20) - 'a') < 6);
+	digits_lane is_digit = (digits_lane)((digits_lane)(text - '0') < 10);
+	size_t unused = 4 * (sizeof text + 2 - field.len);
+
+	*value = digits_gather_hex((text + (is_letter & 9)) & 15) >> unused;
+	return !(digits_gather_hex(~(is_letter | is_digit) & 15) >> unused);
 }

@@ -2,9 +2,11 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static void *checked(void *memory)
@@ -16,14 +18,25 @@ static void *checked(void *memory)
 	return memory;
 }
 
+/* In huge pages a large table costs few faults and TLB misses. It is only advice. */
+static void *advised(void *memory, size_t size)
+{
+	size_t before = -(uintptr_t)checked(memory) % MEM_HUGE_PAGE;
+
+	if (size >= before + MEM_HUGE_PAGE)
+		madvise((char *)memory + before, (size - before) / MEM_HUGE_PAGE * MEM_HUGE_PAGE,
+			MADV_HUGEPAGE);
+	return memory;
+}
+
 void *xmalloc(size_t size)
 {
-	return checked(malloc(size ?: 1));
+	return advised(malloc(size ?: 1), size);
 }
 
 void *xcalloc(size_t count, size_t size)
 {
-	return checked(calloc(count ?: 1, size ?: 1));
+	return advised(calloc(count ?: 1, size ?: 1), count * size);
 }
 
 void *xreallocarray(void *old, size_t count, size_t size)

@@ -8,6 +8,8 @@
 #define SCOPED(destructor) __attribute__((cleanup(destructor), unused))
 #define AUTO_FREE SCOPED(mem_drop)
 
+enum { MEM_HUGE_PAGE = 2 << 20 };
+
 void *xmalloc(size_t size) __attribute__((returns_nonnull));
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *xreallocarray(void *old, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -7,33 +7,37 @@
 
 #include "base/mem.h"
 
-const struct range *ranges_at(const struct ranges *set, size_t index)
-{
-	return &set->slots[index < set->gap ? index : index + set->capacity - set->count];
-}
-
+/* The halving takes no branch, which would be guessed wrong every other time. */
 size_t ranges_index_from(const struct ranges *set, uint64_t address)
 {
-	size_t low = 0, high = set->count;
+	if (!set->count)
+		return 0;
+	bool is_before_gap =
+		set->gap == set->count || (set->gap && set->slots[set->gap - 1].end > address);
+	size_t first = is_before_gap ? 0 : set->gap;
+	size_t count = is_before_gap ? set->gap : set->count - set->gap;
+	const struct range *start = ranges_at(set, first), *at = start;
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (ranges_at(set, middle)->end > address)
-			high = middle;
-		else
-			low = middle + 1;
-	}
-	return low;
+	for (; count > 1; count -= count / 2)
+		at += (at[count / 2 - 1].end <= address) * (count / 2);
+	return first + (size_t)(at - start) + (at->end <= address);
 }
 
-const struct range *ranges_find(const struct ranges *set, uint64_t address)
+const struct range *ranges_find_and_hint(const struct ranges *set, uint64_t address, uint32_t *hint)
 {
 	size_t index = ranges_index_from(set, address);
 
 	if (index == set->count || ranges_at(set, index)->start > address)
 		return NULL;
+	*hint = (uint32_t)index;
 	return ranges_at(set, index);
+}
+
+const struct range *ranges_find(const struct ranges *set, uint64_t address)
+{
+	uint32_t hint;
+
+	return ranges_find_and_hint(set, address, &hint);
 }
 
 static void move_gap(struct ranges *set, size_t index)

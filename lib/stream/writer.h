@@ -1,6 +1,7 @@
 /* Batched output. Callers add to buf, and say where it may be cut: after whole lines. */
 #pragma once
 #include "base/buf.h"
+#include "base/gifts.h"
 
 enum { WRITER_BATCH = 128 << 10 };
 
@@ -9,6 +10,7 @@ struct writer {
 	int fd;
 	int error; /* the errno of the first failed write; later output is dropped */
 	bool flushed; /* something has been handed to fd */
+	struct gifts gifts;
 };
 
 /* Does not own fd. */

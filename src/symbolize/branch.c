@@ -1,32 +1,36 @@
 #include "branch.h"
 
-#include "base/num.h"
+#include "base/digits.h"
 
-static void add_end(struct section *section, struct space *space, struct str raw, bool in_kernel,
-		    struct buf *out)
+static const struct text *work_out(struct section *section, struct space *space, uint64_t address,
+				   bool in_kernel)
 {
-	struct memo *memo = section_memo(section, space, in_kernel);
-	struct address_key key;
-	uint64_t address;
-
-	if (!address_key_of(raw, &key))
-		input_bad_value(section->input, section->layout.branches);
-	const struct text *named = texts_find(&memo->texts[MEMO_BRANCH_ENDS], key);
-	size_t start = out->len;
-
-	if (named) {
-		text_append(out, named);
-		return;
-	}
-	if (!num_parse_hex(raw, &address))
-		input_bad_value(section->input, section->layout.branches);
 	struct place place = section_place(section, space, address, in_kernel);
 	struct source_line line = section->options->srcline ? sources_find(section, &place)->line
 							    : (struct source_line){ 0 };
 
-	spell_branch_end(&section->speller, &place, line, raw, out);
-	memo_add(memo, MEMO_BRANCH_ENDS, key, str_between(out->data + start, out->data + out->len),
-		 0);
+	section->scratch.len = 0;
+	bool has_location = spell_branch_end(&section->speller, &place, line, &section->scratch);
+
+	return memo_add(section_spot(section, space, address, in_kernel), MEMO_BRANCH_ENDS,
+			buf_str(&section->scratch), !has_location);
+}
+
+static void add_end(struct section *section, struct space *space, struct str raw, bool in_kernel,
+		    struct buf *out)
+{
+	uint64_t address;
+
+	if (!digits_get_hex(raw, &address))
+		input_bad_value(section->input, section->layout.branches);
+	const struct text *named =
+		memo_find(section_spot(section, space, address, in_kernel), MEMO_BRANCH_ENDS)
+			?: work_out(section, space, address, in_kernel);
+
+	text_append(out, named);
+	if (named->tag)
+		buf_add(out, raw);
+	buf_add_char(out, '`');
 }
 
 void branch_name_all(struct section *section, struct space *space, struct str raw, struct buf *out)

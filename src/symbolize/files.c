@@ -54,8 +54,16 @@ struct file *files_get(struct files *files, struct str identity, struct str path
 	return file;
 }
 
+void files_clear_memos(struct files *files)
+{
+	dict_each(struct file, file, &files->by_mapping)
+		if (file->memo)
+			memo_clear(file->memo);
+}
+
 void files_clear(struct files *files)
 {
+	files_clear_memos(files);
 	dict_each(struct file_names, names, &files->names) {
 		given_free(&names->given);
 		ranges_free(&names->missed);

@@ -2,6 +2,7 @@
 #pragma once
 #include "builds.h"
 #include "given.h"
+#include "memo.h"
 
 /* The #sym lines of one identity. */
 struct file_names {
@@ -19,10 +20,11 @@ enum file_kind {
 
 struct file {
 	enum file_kind kind;
+	struct memo *memo; /* once it has been hit */
 	struct str dso, identity;
 	struct str path; /* with a NUL after it */
 	struct file_names *names;
-	struct build *build; /* once it has been hit */
+	struct build *build; /* likewise */
 	int trouble; /* why the build was not found, as builds_find says; 0 before it is tried */
 	bool was_hit;
 };
@@ -36,6 +38,7 @@ void files_init(struct files *files);
 /* Results never move. */
 struct file *files_get(struct files *files, struct str identity, struct str path, bool is_data);
 struct file_names *files_names(struct files *files, struct str identity);
+void files_clear_memos(struct files *files);
 /* Leaves the set empty and ready for use. */
 void files_clear(struct files *files);
 

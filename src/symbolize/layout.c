@@ -32,8 +32,7 @@ static void add_extras(struct layout *layout, struct columns *output)
 		columns_add(output, "srcline", COLUMN_TEXT);
 		columns_add(output, "srcfile", COLUMN_TEXT);
 	}
-	if (layout->adds_data)
-		columns_add(output, "symbol_iaddr", COLUMN_TEXT);
+
 	if (layout->adds_ids) {
 		columns_add(output, "build_id", COLUMN_TEXT);
 		columns_add(output, "vaddr", COLUMN_HEX);
@@ -66,10 +65,13 @@ static void arrange(struct layout *layout, const struct columns *input, bool dro
 		if (column == layout->ip && layout->adds_names)
 			add_names(layout, output);
 	}
-	if (layout->adds_lines || layout->adds_ids || layout->adds_data)
+	if (layout->adds_lines || layout->adds_ids)
 		add_extras(layout, output);
-	if (layout->adds_data)
+	if (layout->adds_data) {
+		array_push(&layout->parts, (struct part){ PART_INSTRUCTION });
+		columns_add(output, "symbol_iaddr", COLUMN_TEXT);
 		add_two(layout, PART_DATA, "dso_daddr", "symbol_daddr", output);
+	}
 }
 
 static bool check(const struct layout *layout, const struct columns *output, struct err *err)

@@ -5,8 +5,9 @@
 
 enum part_kind {
 	PART_FIELDS, /* of the input, as they are */
-	PART_NAMES, /* the two that come from a memo, and bring their own TABs */
+	PART_NAMES, /* the three that come from a memo, and bring their own TABs */
 	PART_EXTRAS,
+	PART_INSTRUCTION,
 	PART_STACK,
 	PART_BRANCHES,
 	PART_TRACE,

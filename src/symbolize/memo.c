@@ -17,11 +17,11 @@ void memo_clear(struct memo *memo)
 	memo->clears++;
 }
 
-const struct text *memo_add(struct memo *memo, enum memo_kind kind, struct address_key key,
-			    struct str text, uint32_t tag)
+const struct text *memo_add(struct spot spot, enum memo_kind kind, struct str text, uint32_t tag)
 {
+	struct memo *memo = spot.memo;
 	size_t before = texts_memory(&memo->texts[kind]);
-	const struct text *kept = texts_put(&memo->texts[kind], key, text, tag);
+	const struct text *kept = texts_put(&memo->texts[kind], spot.key, text, tag);
 	size_t growth = texts_memory(&memo->texts[kind]) - before;
 
 	memo->bytes += growth;

@@ -119,9 +119,5 @@ struct place place_in_space(struct section *section, struct space *space, uint64
 	}
 	if (file->kind == FILE_ANONYMOUS)
 		return in_jit(section, space, address);
-	struct place place = in_file(section, file, address - mapping.start + mapping.offset);
-
-	/* Looking ahead may have cleared the memo, so this comes last. */
-	reliance_add(&space->memo.bases[BASIS_MAPPINGS], mapping.start, mapping.end);
-	return place;
+	return in_file(section, file, address - mapping.start + mapping.offset);
 }

@@ -2,11 +2,11 @@
 
 #include <sys/param.h>
 
+#include "base/digits.h"
 #include "base/num.h"
 #include "branch.h"
 #include "data.h"
 #include "metadata.h"
-#include "stream/escape.h"
 
 #define INLINE inline __attribute__((always_inline))
 
@@ -18,7 +18,7 @@ struct origin {
 
 /* The process of the last record, which holds until the next metadata line. */
 struct recent {
-	struct address_key pid;
+	uint64_t pid; /* the bytes of the field */
 	struct space *space;
 };
 
@@ -54,10 +54,12 @@ static INLINE struct origin origin_of(struct section *section, const struct fiel
 	const struct layout *layout = &section->layout;
 	struct str mode = layout->mode < 0 ? STR("") : fields_get(fields, layout->mode);
 	struct str pid = fields_get(fields, layout->pid);
-	struct address_key key = address_key_load(pid.ptr, MIN(pid.len, sizeof key));
+	uint64_t key;
 
-	if (!recent->space || !address_key_equal(key, recent->pid) || pid.len > sizeof key)
-		*recent = (struct recent){ key, find_space(section) };
+	memcpy(&key, pid.ptr, sizeof key);
+	key &= ~(UINT64_MAX << 8 * (pid.len % sizeof key));
+	if (!recent->space || key != recent->pid || !key || pid.len >= sizeof key)
+		*recent = (struct recent){ pid.len < sizeof key ? key : 0, find_space(section) };
 	if (recent->space->late)
 		space_advance(recent->space, section_time_ns(section));
 	if (mode.len == 1 && (*mode.ptr == 'u' || *mode.ptr == 'k'))
@@ -66,97 +68,114 @@ static INLINE struct origin origin_of(struct section *section, const struct fiel
 }
 
 /* Memoises the current record's names and extras, and returns the names. */
-static const struct text *work_out(struct section *section, struct origin origin)
+static const struct text *work_out(struct section *section, const struct place *place,
+				   struct spot spot)
 {
-	struct str ip = input_field(section->input, section->layout.ip);
-	struct memo *memo = section_memo(section, origin.space, origin.in_kernel);
-	struct place place = place_unknown(LACK_ADDRESS);
 	struct buf *text = &section->scratch;
-	struct address_key key = { 0 };
-	uint64_t address;
 
-	if (address_key_of(ip, &key) && num_parse_hex(ip, &address))
-		place = section_place(section, origin.space, address, origin.in_kernel);
-	else if (ip.len)
-		input_bad_value(section->input, section->layout.ip);
 	text->len = 0;
 	if (section->layout.adds_lines)
-		spell_lines(&section->speller, &place, sources_find(section, &place), text);
-	if (section->layout.adds_data) {
-		buf_add_char(text, '\t');
-		escape_text(text, spell_offset(&section->speller, &place, ip));
-	}
+		spell_lines(&section->speller, place, sources_find(section, place), text);
 	if (section->layout.adds_ids)
-		spell_ids(&place, text);
+		spell_ids(place, text);
 	if (text->len)
-		memo_add(memo, MEMO_EXTRAS, key, buf_str(text), 0);
+		memo_add(spot, MEMO_EXTRAS, buf_str(text), 0);
 	text->len = 0;
-	spell_names(&section->speller, &place, text);
+	spell_names(&section->speller, place, text);
 	return memo_add(
-		memo, MEMO_NAMES, key, buf_str(text),
-		place.lack ? lacks_unnamed(&section->lacks, place.dso, place.lack, place.file) : 0);
+		spot, MEMO_NAMES, buf_str(text),
+		place->lack ? lacks_unnamed(&section->lacks, place->dso, place->lack, place->file)
+			    : 0);
 }
 
-/* Waiting for slots and texts to come from memory is the largest cost of a flat run. The lines of a
- * busy thread are of one length, so the ips to come can be guessed at without parsing; a wrong
- * guess does no harm. */
-static INLINE void prefetch(const struct section *section, const struct texts *table, struct str ip,
-			    size_t line_length)
-{
-	enum { TEXT_AHEAD = 3, SLOT_AHEAD = 8 };
+/* The names of the current record, and where its extras are. */
+struct answer {
+	const struct text *names;
+	struct spot spot;
+};
 
-	if (lines_unread(&section->input->reader.lines).len < SLOT_AHEAD * line_length)
-		return;
-	__builtin_prefetch(texts_home(
-		table, address_key_load(ip.ptr + 2 + SLOT_AHEAD * line_length, ip.len - 2)));
-	__builtin_prefetch(texts_home(table, address_key_load(ip.ptr + 2 + TEXT_AHEAD * line_length,
-							      ip.len - 2))
-				   ->ptr);
+static struct answer answer_without_ip(struct section *section)
+{
+	struct place place = place_unknown(LACK_ADDRESS);
+	struct spot spot = { &section->addressless };
+
+	if (input_field(section->input, section->layout.ip).len)
+		input_bad_value(section->input, section->layout.ip);
+	return (struct answer){ memo_find(spot, MEMO_NAMES) ?: work_out(section, &place, spot),
+				spot };
 }
 
-static INLINE const struct text *names_for(struct section *section, const struct fields *fields,
-					   struct origin origin)
+static const struct text *names_of_new(struct section *section, struct origin origin, uint64_t ip,
+				       struct spot spot)
 {
-	const struct memo *memo = section_memo(section, origin.space, origin.in_kernel);
-	const struct text *names = NULL;
-	struct address_key key;
+	struct place place = section_place(section, origin.space, ip, origin.in_kernel);
 
-	if (address_key_of(fields_get(fields, section->layout.ip), &key))
-		names = texts_find(&memo->texts[MEMO_NAMES], key);
-	if (!names)
-		names = work_out(section, origin);
-	else if (fields->count == (size_t)section->layout.ip + 1)
-		prefetch(section, &memo->texts[MEMO_NAMES], fields_get(fields, section->layout.ip),
-			 fields->line.len + 1);
+	return work_out(section, &place, spot);
+}
+
+static INLINE struct answer answer_for(struct section *section, const struct fields *fields,
+				       struct origin origin)
+{
+	struct answer answer;
+	uint64_t ip;
+
+	if (digits_get_hex(fields_get(fields, section->layout.ip), &ip)) {
+		answer.spot = section_spot(section, origin.space, ip, origin.in_kernel);
+		answer.names = memo_find(answer.spot, MEMO_NAMES)
+				       ?: names_of_new(section, origin, ip, answer.spot);
+	} else {
+		answer = answer_without_ip(section);
+	}
 	section->lacks.samples++;
-	if (names->tag)
-		lacks_count_unnamed(&section->lacks, names->tag);
-	return names;
+	if (answer.names->tag)
+		lacks_count_unnamed(&section->lacks, answer.names->tag);
+	return answer;
 }
 
 static INLINE void append_names(struct section *section, const struct fields *fields,
 				struct recent *recent)
 {
-	struct text names = *names_for(section, fields, origin_of(section, fields, recent));
-	struct str kept = { fields->line.ptr, (size_t)fields->cuts[section->layout.ip + 1] };
+	const struct text *names =
+		answer_for(section, fields, origin_of(section, fields, recent)).names;
+	size_t kept = (size_t)fields->cuts[section->layout.ip + 1], added = names->len;
 	struct buf *out = &section->output->buf;
-	char *end = buf_reserve(out, kept.len + names.len + SCAN_WIDTH);
+	char *end = buf_reserve(out, kept + added + SCAN_WIDTH);
 
-	out->len += kept.len + names.len + 1;
-	end = copy_in_blocks(end, kept.ptr, kept.len);
-	*copy_in_blocks(end, names.ptr, names.len) = '\n';
+	out->len += kept + added + 1;
+	end = copy_in_blocks(end, fields->line.ptr, kept);
+	*copy_in_blocks(end, names->bytes, added) = '\n';
 }
 
-static void write_parts(struct section *section, const struct memo *memo, const struct text *names,
+/* sym+symoff, or the ip where there is no function. */
+static void write_instruction(const struct section *section, const struct text *names,
+			      struct buf *out)
+{
+	struct str symoff = { names->bytes + 1, names->len - 1 }, dso, sym;
+
+	str_split(&symoff, '\t', &dso);
+	str_split(&symoff, '\t', &sym);
+	buf_add_char(out, '\t');
+	if (!symoff.len) {
+		buf_add(out, input_field(section->input, section->layout.ip));
+		return;
+	}
+	buf_add(out, sym);
+	buf_add_char(out, '+');
+	buf_add(out, symoff);
+}
+
+static void write_parts(struct section *section, struct answer answer,
 			const struct str values[PART_KINDS])
 {
 	struct buf *out = &section->output->buf;
 
 	array_each(part, &section->layout.parts) {
-		if (names && part->kind == PART_NAMES) {
-			text_append(out, names);
-		} else if (names && part->kind == PART_EXTRAS) {
-			text_append(out, texts_probe(&memo->texts[MEMO_EXTRAS], names->key));
+		if (answer.names && part->kind == PART_NAMES) {
+			text_append(out, answer.names);
+		} else if (answer.names && part->kind == PART_EXTRAS) {
+			text_append(out, memo_find(answer.spot, MEMO_EXTRAS));
+		} else if (answer.names && part->kind == PART_INSTRUCTION) {
+			write_instruction(section, answer.names, out);
 		} else {
 			if (part != section->layout.parts.items)
 				buf_add_char(out, '\t');
@@ -214,11 +233,11 @@ static void rewrite(struct section *section, const struct fields *fields, struct
 		name_other_addresses(section, origin.space, values);
 	else
 		values[PART_STACK] = stack_limit(section, values[PART_STACK]);
-	const struct text *names = layout->looks_up ? names_for(section, fields, origin) : NULL;
+	struct answer answer =
+		layout->looks_up ? answer_for(section, fields, origin) : (struct answer){ 0 };
 
 	if (!section->options->dump)
-		write_parts(section, section_memo(section, origin.space, origin.in_kernel), names,
-			    values);
+		write_parts(section, answer, values);
 }
 
 enum item sample_name_run(struct section *section)

@@ -17,6 +17,7 @@ void section_init(struct section *section, const struct options *options, struct
 	section->output = stage_output();
 	section->stranger = space_new(0, NULL, &section->account);
 	section->guest = space_new(0, NULL, &section->account);
+	memo_init(&section->addressless, &section->account);
 	builds_init(&section->builds, options);
 	speller_init(&section->speller, options);
 	files_init(&section->files);
@@ -74,9 +75,17 @@ void section_clear_memos(struct section *section)
 {
 	idmap_each(slot, &section->spaces)
 		memo_clear(&((struct space *)slot->value)->memo);
+	files_clear_memos(&section->files);
 	memo_clear(&section->kernel.memo);
 	memo_clear(&section->stranger->memo);
 	memo_clear(&section->guest->memo);
+	memo_clear(&section->addressless);
+}
+
+void section_give_memo(struct section *section, struct file *file)
+{
+	file->memo = arena_alloc(&section->files.texts, sizeof *file->memo);
+	memo_init(file->memo, &section->account);
 }
 
 void section_bound_memory(struct section *section)

@@ -19,8 +19,10 @@ struct section {
 	struct speller speller;
 	struct stacks stacks;
 	struct memo_account account;
+	struct ranges_hints hints; /* for the mappings of all spaces */
 	struct space *stranger; /* for a pid of which the stream has said nothing */
 	struct space *guest; /* for all code that is not the host's */
+	struct memo addressless; /* for samples with no ip */
 	struct buf scratch, branches, data;
 
 	bool is_open; /* and of samples: other kinds are passed on as they are */
@@ -47,10 +49,23 @@ void section_clear_memos(struct section *section);
 /* Between records: clears the memos if they have outgrown their bound. */
 void section_bound_memory(struct section *section);
 
-static inline struct memo *section_memo(struct section *section, struct space *space,
-					bool in_kernel)
+void section_give_memo(struct section *section, struct file *file);
+
+/* Valid until the next metadata line. */
+static inline struct spot section_spot(struct section *section, struct space *space,
+				       uint64_t address, bool in_kernel)
 {
-	return in_kernel && space != section->guest ? &section->kernel.memo : &space->memo;
+	if (in_kernel && space != section->guest)
+		return (struct spot){ &section->kernel.memo, address };
+	const struct range *mapping = ranges_find_hinted(
+		&space->maps, address, ranges_hint(&section->hints, address >> 16));
+	struct file *file = mapping ? mapping->owner : NULL;
+
+	if (!file || file->kind == FILE_ANONYMOUS || file->kind == FILE_DATA)
+		return (struct spot){ &space->memo, address };
+	if (!file->memo)
+		section_give_memo(section, file);
+	return (struct spot){ file->memo, address - mapping->start + mapping->offset };
 }
 
 struct place section_place(struct section *section, struct space *space, uint64_t address,

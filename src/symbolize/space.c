@@ -35,7 +35,8 @@ void space_map(struct space *space, struct range mapping)
 		memo_note_change(&space->memo, BASIS_SYMBOLS, mapping.start, mapping.end);
 	if (file->kind == FILE_ORDINARY && space->jit.ranges.count)
 		ranges_remove(&space->jit.ranges, mapping.start, mapping.end);
-	ranges_insert(&space->maps, mapping);
+	if (ranges_insert(&space->maps, mapping))
+		space->memo.account->epoch++;
 }
 
 void space_add_jit(struct space *space, const struct given_function *function)

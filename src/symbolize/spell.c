@@ -114,15 +114,17 @@ static struct str location(struct speller *speller, const struct place *place,
 	return buf_str(text);
 }
 
-void spell_branch_end(struct speller *speller, const struct place *place, struct source_line line,
-		      struct str address, struct buf *out)
+bool spell_branch_end(struct speller *speller, const struct place *place, struct source_line line,
+		      struct buf *out)
 {
 	escape_frame_part(out, place->dso);
 	buf_add_char(out, '`');
 	escape_frame_part(out, spell_sym(speller, place));
 	buf_add_char(out, '`');
-	escape_frame_part(out, location(speller, place, line, address));
-	buf_add_char(out, '`');
+	struct str where = location(speller, place, line, STR(""));
+
+	escape_frame_part(out, where);
+	return where.len;
 }
 
 void spell_lines(struct speller *speller, const struct place *place,

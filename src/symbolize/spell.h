@@ -28,6 +28,6 @@ void spell_ids(const struct place *place, struct buf *out);
 /* Appends the place's frames, outermost first, each followed by a semicolon. */
 void spell_frames(struct speller *speller, const struct place *place,
 		  const struct source_place *source, struct buf *out);
-/* Appends three parts of a named branch, each followed by a backquote. */
-void spell_branch_end(struct speller *speller, const struct place *place, struct source_line line,
-		      struct str address, struct buf *out);
+/* Appends three parts of a named branch, joined by backquotes. False if the last is empty. */
+bool spell_branch_end(struct speller *speller, const struct place *place, struct source_line line,
+		      struct buf *out);

@@ -7,49 +7,48 @@
 
 #define MARK STREAM_TRUNCATED ";"
 
-static void add_new_frame(struct section *section, struct space *space, struct str raw,
-			  struct buf *out)
+static void add_new_frame(struct section *section, struct space *space, uint64_t address,
+			  bool in_kernel, struct buf *out)
 {
-	struct address_key key;
+	struct place place = section_place(section, space, address, in_kernel);
+	bool needs_dwarf = section->layout.adds_inlined || section->options->srcline;
 	size_t start = out->len;
-	uint64_t address;
-	bool in_kernel;
 
-	if (frame_parse_raw(raw, &address, &in_kernel) &&
-	    address_key_of((struct str){ raw.ptr, raw.len - (in_kernel ? 2 : 0) }, &key)) {
-		struct place place = section_place(section, space, address, in_kernel);
-		bool needs_dwarf = section->layout.adds_inlined || section->options->srcline;
+	spell_frames(&section->speller, &place,
+		     needs_dwarf ? sources_find(section, &place) : &(struct source_place){ 0 },
+		     out);
+	memo_add(section_spot(section, space, address, in_kernel), MEMO_FRAMES,
+		 str_between(out->data + start, out->data + out->len), 0);
+}
 
-		spell_frames(&section->speller, &place,
-			     needs_dwarf ? sources_find(section, &place)
-					 : &(struct source_place){ 0 },
-			     out);
-		memo_add(section_memo(section, space, in_kernel), MEMO_FRAMES, key,
-			 str_between(out->data + start, out->data + out->len), 0);
-	} else if (str_is(raw, STREAM_TRUNCATED) ||
-		   (memchr(raw.ptr, '`', raw.len) && !(in_kernel && str_starts(raw, "0x")))) {
-		buf_add(out, raw);
-		buf_add_char(out, ';');
-	} else {
-		input_fail(section->input, "\"%.*s\" is not a frame", (int)MIN(raw.len, 80),
-			   raw.ptr);
-	}
+static void add_named_frame(const struct section *section, struct str frame, struct buf *out)
+{
+	bool looks_raw = str_starts(frame, "0x") && str_ends(frame, "`k");
+
+	if (!str_is(frame, STREAM_TRUNCATED) && (looks_raw || !memchr(frame.ptr, '`', frame.len)))
+		input_fail(section->input, "\"%.*s\" is not a frame", (int)MIN(frame.len, 80),
+			   frame.ptr);
+	buf_add(out, frame);
+	buf_add_char(out, ';');
 }
 
 static inline void add_frame(struct section *section, struct space *space, struct str raw,
 			     struct buf *out)
 {
 	bool in_kernel = str_ends(raw, "`k");
-	const struct memo *memo = section_memo(section, space, in_kernel);
-	const struct text *named = NULL;
-	struct address_key key;
+	uint64_t address;
 
-	if (address_key_of((struct str){ raw.ptr, raw.len - (in_kernel ? 2 : 0) }, &key))
-		named = texts_find(&memo->texts[MEMO_FRAMES], key);
+	if (!digits_get_hex((struct str){ raw.ptr, raw.len - (in_kernel ? 2 : 0) }, &address)) {
+		add_named_frame(section, raw, out);
+		return;
+	}
+	const struct text *named =
+		memo_find(section_spot(section, space, address, in_kernel), MEMO_FRAMES);
+
 	if (named)
 		text_append(out, named);
 	else
-		add_new_frame(section, space, raw, out);
+		add_new_frame(section, space, address, in_kernel, out);
 }
 
 static size_t common_length(struct str a, struct str b)

@@ -1,54 +1,25 @@
 #include "texts.h"
 
-#include <stdlib.h>
-
-#include "base/mem.h"
-
-enum { FIRST_SLOTS = 32, LARGE_TABLE = 1 << 15 };
-
-/* Fourfold while it is small: every slot that is left behind has cost a share of a page fault. */
-static void grow(struct texts *table)
+const struct text *texts_put(struct texts *table, uint64_t key, struct str bytes, uint32_t tag)
 {
-	struct texts old = *table;
+	struct text *text = arena_alloc(&table->arena, sizeof *text + bytes.len + SCAN_WIDTH);
 
-	table->slot_count = old.slot_count * (old.slot_count < LARGE_TABLE ? 4 : 2) ?: FIRST_SLOTS;
-	table->slots = xcalloc(table->slot_count, sizeof *table->slots);
-	for (size_t i = 0; i < old.slot_count; i++)
-		if (old.slots[i].ptr)
-			*texts_probe(table, old.slots[i].key) = old.slots[i];
-	free(old.slots);
-}
-
-/* The spare bytes after one text are the start of the next. */
-static const char *keep(struct arena *arena, struct str text)
-{
-	char *copy = memcpy(arena_alloc(arena, text.len + SCAN_WIDTH), text.ptr, text.len);
-
-	arena->next -= SCAN_WIDTH;
-	arena->room += SCAN_WIDTH;
-	return copy;
-}
-
-const struct text *texts_put(struct texts *table, struct address_key key, struct str text,
-			     uint32_t tag)
-{
-	if (table->count * 8 >= table->slot_count * 5)
-		grow(table);
-	struct text *slot = texts_probe(table, key);
-
-	table->count += !slot->ptr;
-	*slot = (struct text){ key, keep(&table->arena, text), (uint32_t)text.len, tag };
-	return slot;
+	/* The spare bytes after one text are the start of the next. */
+	table->arena.next -= SCAN_WIDTH;
+	table->arena.room += SCAN_WIDTH;
+	*text = (struct text){ (uint32_t)bytes.len, tag };
+	memcpy(text->bytes, bytes.ptr, bytes.len);
+	idmap_put(&table->by_key, key, text);
+	return text;
 }
 
 size_t texts_memory(const struct texts *table)
 {
-	return table->slot_count * sizeof *table->slots + table->arena.size;
+	return table->by_key.slot_count * sizeof *table->by_key.slots + table->arena.size;
 }
 
 void texts_free(struct texts *table)
 {
-	free(table->slots);
+	idmap_free(&table->by_key);
 	arena_free(&table->arena);
-	*table = (struct texts){ 0 };
 }
