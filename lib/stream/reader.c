@@ -34,7 +34,8 @@ bool reader_sniff(struct reader *reader, bool *is_stream, struct err *err)
 		if (reader->lines.at_eof || (!could_become(start, STREAM_MAGIC) &&
 					     !could_become(start, BYTE_ORDER_MARK STREAM_MAGIC))) {
 			str_skip(&start, BYTE_ORDER_MARK);
-			*is_stream = str_starts(start, STREAM_MAGIC);
+			*is_stream = str_starts(start, STREAM_MAGIC) ||
+				     (start.len && could_become(start, STREAM_MAGIC));
 			return true;
 		}
 		if (!lines_fill(&reader->lines, err))
