@@ -12,7 +12,8 @@ struct consultant {
 	int socket; /* its input and output; a read or write that stalls for minutes fails */
 };
 
-/* Its errors go nowhere, it outlasts a Ctrl-C, and it is not told of any debuginfod server. */
+/* Its errors go nowhere, it outlasts a Ctrl-C, and it is not told of any debuginfod server.
+ * It is killed when the calling thread ends. */
 bool consultant_start(struct consultant *consultant, const char *const argv[], int fd,
 		      struct err *err);
 /* Kills it if it still runs. Accepts a zeroed one. */

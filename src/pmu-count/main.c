@@ -1,5 +1,6 @@
 /* pmu-count: counts events over a run, in intervals or over repeated runs. */
 #include <math.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -37,7 +38,11 @@ static void run_hook(const struct options *options, const char *name, char *scri
 	if (!command_prepare(&hook, argv, output_takes_stdout(options), &err) ||
 	    !command_start(&hook, &err))
 		stage_die(&err);
-	command_wait(&hook, -1);
+	while (!command_wait(&hook, 0) && !stop_signal()) {
+		poll(&(struct pollfd){ stop_fd(), POLLIN }, 1, -1);
+		stop_clear_fd();
+	}
+	stop_command(&hook);
 	if (hook.status && !stop_signal())
 		stage_fail(STATUS_FAILURE, "the --%s command failed with status %d", name,
 			   hook.status);
