@@ -1,5 +1,6 @@
 # make fuzz: a short run of each target in tests/fuzz/targets, or FUZZ_SECONDS of each.
-.PHONY: fuzz fuzzers
+# make soak: long runs of the pipeline.
+.PHONY: fuzz fuzzers soak
 
 FUZZ_TARGETS = $(basename $(notdir $(wildcard tests/fuzz/targets/*.c)))
 FUZZERS = $(addprefix $(BUILD)/tests/fuzz/targets/,$(FUZZ_TARGETS))
@@ -31,5 +32,10 @@ $(BUILD)/fuzz/world/seeds: tests/fuzz/seed $(BUILD)/tests/fuzz/forge $(PROGRAMS)
 	@rm -rf $(@D) && mkdir -p $(@D)
 	@cd $(@D) && PATH='$(abspath $(BIN))':$$PATH '$(abspath $<)' '$(abspath $(word 2,$^))' || \
 		{ rm -rf seeds; false; }
+
+soak:
+	@scripts/packages install build test soak
+	@$(MAKE) all
+	bats tests/soak
 
 -include $(wildcard $(BUILD)/tests/fuzz/*.d $(BUILD)/tests/fuzz/targets/*.d)
