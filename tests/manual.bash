@@ -86,6 +86,7 @@ setup() {
 prepare_examples() {
 	need_root
 	need_perf
+	pmu-list tracepoint &>/dev/null || skip "tracefs is out of reach"
 	[[ -e $BATS_FILE_TMPDIR/run ]] || (
 		cd "$BATS_FILE_TMPDIR" && pmu-sample -g -o run ./solver && symbolize run >named.samples
 	)
