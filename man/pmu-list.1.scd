@@ -27,6 +27,9 @@ the globs.
 *-u*, *--usable*
 	Only the events that this user can open.
 
+*-d*, *--details*
+	Describe each tracepoint by its fields. Reading them takes longer than all the rest.
+
 *-h*, *--help*
 	Print the options.
 
@@ -39,7 +42,7 @@ the globs.
 	The unit is empty for plain occurrences.
 
 *description*
-	For a PMU's named event, its terms. For a tracepoint, the fields that *--filter* can use.
+	For a PMU's named event, its terms. For a tracepoint, with *--details*, the fields that *--filter* can use.
 
 *usable*
 	*yes* or *no*: whether this user can open it, found by trying. For tracepoints, which are slow
@@ -62,7 +65,7 @@ usage.
 
 ```
 pmu-list --usable hardware software | fmt
-sudo pmu-list 'sched:*' | fmt
+sudo pmu-list --details 'sched:*' | fmt
 pmu-list | histo -s kind,usable | fmt
 ```
 

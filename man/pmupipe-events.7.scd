@@ -71,7 +71,7 @@ libpfm4 interprets.
 
 _SYSTEM_*:*_NAME_, where either may be a glob. *--filter* _EXPR_ applies to the tracepoints of the
 *-e* before it, in the kernel's syntax, as in *--filter 'count > 4096 && fd == 1'*. Several filters
-must all hold. *pmu-list* shows each tracepoint's fields.
+must all hold. *pmu-list --details* shows each tracepoint's fields.
 
 Where tracefs is not mounted, root gets a mount that no other process sees.
 

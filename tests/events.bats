@@ -221,7 +221,7 @@ with_fake_pmus() { unshare -m sh -c 'mount --bind pmus /sys/bus/event_source/dev
 
 @test "pmu-list gives the fields of a tracepoint" {
 	need_tracepoints
-	contains "$(pmu-list sched:sched_switch | columns description)" 'prev_comm prev_pid'
+	contains "$(pmu-list --details sched:sched_switch | columns description)" 'prev_comm prev_pid'
 }
 
 @test "pmu-list says what this user can open" {

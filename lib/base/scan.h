@@ -42,3 +42,19 @@ static inline uint64_t scan_block(const char *block, char wanted)
 	return vgetq_lane_u64((uint64x2_t)vpaddq_u8(sums, sums), 0);
 #endif
 }
+
+/* Whether every byte of the block is ASCII, and above this one. */
+static inline bool scan_all_above(const char *block, char floor)
+{
+	scan_lane a, b, c, d;
+	uint64_t halves[2];
+
+	memcpy(&a, block, sizeof a);
+	memcpy(&b, block + 16, sizeof b);
+	memcpy(&c, block + 32, sizeof c);
+	memcpy(&d, block + 48, sizeof d);
+	a = (a > (signed char)floor) & (b > (signed char)floor) & (c > (signed char)floor) &
+	    (d > (signed char)floor);
+	memcpy(halves, &a, sizeof halves);
+	return (halves[0] & halves[1]) == UINT64_MAX;
+}

@@ -364,11 +364,12 @@ bool intake_columns(struct intake *intake, enum stream_kind kind, const struct c
 	section->is_summed = intake_is_summed(kind, columns);
 	section->is_histogram = kind == STREAM_HISTOGRAM && section->is_summed;
 	find_columns(section, columns);
+	comms_bind(intake->hist);
 	/* In a table that is no profile, a column of this name means something else. */
 	if (!section->is_samples && section->at.sym < 0)
 		section->at.branches = INTAKE_NO_COLUMN;
 	/* A histogram's rows are not in time order, and its #comm lines have the last names. */
-	if (!comms_are_wanted(spec) || section->is_histogram)
+	if (!(intake->hist->keyed_by.pid || intake->hist->keyed_by.tid) || section->is_histogram)
 		section->at.comm = INTAKE_NO_COLUMN;
 	section->is_plain = !section->is_summed && section->at.comm < 0;
 	section->has_split = section->is_summed && section->at.mode < 0 &&

@@ -80,11 +80,6 @@ static void add_end(struct buf *out, const struct str parts[static 3], bool in_k
 	buf_add(out, parts[2]);
 }
 
-void branches_write_target(const struct taken_branch *branch, struct buf *out)
-{
-	add_end(out, &branch->parts[BRANCH_DSO_TO], branch->flags & BRANCH_TO_KERNEL);
-}
-
 bool branches_write_frames(struct str branches, bool annotated, struct buf *out, struct err *err)
 {
 	while (branches.len) {
@@ -100,7 +95,7 @@ bool branches_write_frames(struct str branches, bool annotated, struct buf *out,
 			buf_add(out,
 				str_between(branch.parts[PART_FLAGS].ptr - 1, text.ptr + text.len));
 		buf_add_char(out, ';');
-		branches_write_target(&branch, out);
+		add_end(out, &branch.parts[BRANCH_DSO_TO], branch.flags & BRANCH_TO_KERNEL);
 		buf_add_char(out, ';');
 		branches.len = cut ? (size_t)(cut - branches.ptr) : 0;
 	}

@@ -43,8 +43,6 @@ bool branches_parse(struct str text, struct taken_branch *branch, struct err *er
 /* As a frame's part is spelt. */
 struct str branches_value(const struct taken_branch *branch, enum branch_key key);
 
-/* Appends where it went, as a frame. */
-void branches_write_target(const struct taken_branch *branch, struct buf *out);
 /* Appends both ends of each branch as frames, the oldest first, each with a ; after it. If
  * annotated, the frame that a branch comes from has its flags and cycles as two more parts. */
 bool branches_write_frames(struct str branches, bool annotated, struct buf *out, struct err *err);

@@ -4,24 +4,25 @@
 
 static const char *const id_keys[] = { "pid", "tid" };
 
-bool comms_are_wanted(const struct hist_spec *spec)
+void comms_bind(struct hist *hist)
 {
-	return hist_find_key(spec, "pid") >= 0 || hist_find_key(spec, "tid") >= 0;
+	hist->keyed_by.pid = hist_find_key(hist->spec, "pid") >= 0;
+	hist->keyed_by.tid = hist_find_key(hist->spec, "tid") >= 0;
+	hist->keyed_by.host = hist_find_key(hist->spec, "host") >= 0;
 }
 
 static void remember(struct intake *intake, const char *key, struct str id, struct str host,
 		     struct str name, bool of_other_thread)
 {
-	const struct hist_spec *spec = intake->hist->spec;
 	struct buf *identity = &intake->scratch;
 	bool added;
 
-	if (!id.len || !name.len || hist_find_key(spec, key) < 0)
+	if (!id.len || !name.len )
 		return;
 	identity->len = 0;
 	meta_add_key(identity, key);
 	buf_add(identity, id);
-	if (hist_find_key(spec, "host") >= 0) {
+	if (intake->hist->keyed_by.host) {
 		meta_add_key(identity, "host");
 		buf_add(identity, host.ptr ? host : buf_str(&intake->section.host));
 	}
@@ -48,13 +49,17 @@ void comms_take_record(struct intake *intake, const struct fields *fields)
 		   host = field_if_any(fields, section->at.host),
 		   name = fields_get(fields, section->at.comm);
 
-	remember(intake, "pid", pid, host, name, tid.len && !str_equal(pid, tid));
-	remember(intake, "tid", tid, host, name, false);
+	if (intake->hist->keyed_by.pid)
+		remember(intake, "pid", pid, host, name, tid.len && !str_equal(pid, tid));
+	if (intake->hist->keyed_by.tid)
+		remember(intake, "tid", tid, host, name, false);
 }
 
 void comms_take_line(struct intake *intake, struct str line)
 {
+	comms_bind(intake->hist);
 	for (size_t i = 0; i < COUNT_OF(id_keys); i++)
+		if (hist_find_key(intake->hist->spec, id_keys[i]) >= 0)
 		remember(intake, id_keys[i], meta_get(line, id_keys[i]), meta_get(line, "host"),
 			 meta_get(line, "name"), meta_get(line, "thread").ptr);
 }

@@ -2,7 +2,8 @@
 #pragma once
 #include "hist/intake.h"
 
-bool comms_are_wanted(const struct hist_spec *spec);
+/* Sets keyed_by, once the keys are settled. */
+void comms_bind(struct hist *hist);
 void comms_take_record(struct intake *intake, const struct fields *fields);
 void comms_take_line(struct intake *intake, struct str line);
 /* As #comm lines. */

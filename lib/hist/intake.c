@@ -141,7 +141,7 @@ static bool read_stack(struct intake *intake, struct record *record, struct err 
 		return true;
 	if (section->stacks_branches && !history_make(intake, record->fields, &stack, err))
 		return false;
-	record->match = stacks_intern(&intake->hist->stacks, stack);
+	record->match = stacks_intern(&intake->hist->stacks, stack, section->at.tid == INTAKE_NO_COLUMN ? STR("") : fields_get(record->fields, section->at.tid));
 	if (!record->match)
 		return fail(err, E2BIG, "a stack has more than %d frames", STREAM_MAX_FRAMES);
 	record->heir = record->match->heir;
@@ -299,19 +299,30 @@ static bool count_record(struct intake *intake, const struct record *record, str
 	return true;
 }
 
+/* As much of a frame as keys and filters look at. It borrows from texts. */
+static struct stack_frame target_of(const struct taken_branch *branch, struct buf texts[static 3])
+{
+	for (size_t i = 0; i < 3; i++) {
+		texts[i].len = 0;
+		stacks_respell(&texts[i], branch->parts[BRANCH_DSO_TO + i]);
+	}
+	return (struct stack_frame){ .dso = buf_str(&texts[0]), .sym = buf_str(&texts[1]), .location = buf_str(&texts[2]),
+		.flags = branch->flags & BRANCH_TO_KERNEL ? FRAME_KERNEL : 0 };
+}
+
 static bool count_branches(struct intake *intake, struct record record, struct err *err)
 {
 	struct str rest = fields_get(record.fields, intake->section.at.branches), text;
 	struct taken_branch branch;
+	struct stack_frame target;
 
 	intake->hist->branchless += !rest.len;
 	record.branch = &branch;
+	record.heir = &target;
 	while (rest.len && str_split(&rest, ';', &text)) {
 		if (!branches_parse(text, &branch, err))
 			return false;
-		intake->scratch.len = 0;
-		branches_write_target(&branch, &intake->scratch);
-		record.heir = stacks_frame(&intake->hist->stacks, buf_str(&intake->scratch));
+		target = target_of(&branch, &intake->target_texts);
 		if (!count_record(intake, &record, err))
 			return false;
 	}

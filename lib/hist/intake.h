@@ -75,7 +75,7 @@ struct intake {
 	struct intake_section section;
 	bool has_weight; /* hist->weight is settled */
 	struct amount all; /* no other sum is larger, so only this one can overflow */
-	struct buf scratch, made_stack;
+	struct buf scratch, made_stack, target_texts[3];
 
 	/* Records whose rows are yet to be looked up, so that their cache misses overlap. */
 	struct buf texts;

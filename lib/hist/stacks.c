@@ -22,6 +22,8 @@ void stacks_free(struct stacks *stacks)
 	dict_free(&stacks->stacks);
 	dict_free(&stacks->by_digest);
 	array_free(&stacks->scratch);
+	for (size_t i = 0; i < TRAILS; i++)
+		trail_free(&stacks->trails[i]);
 }
 
 /* A frame escapes two bytes that a column does not. */
@@ -124,9 +126,9 @@ static struct str innermost(struct str text, size_t count)
 	return cut ? str_between(cut + 1, text.ptr + text.len) : text;
 }
 
-static bool split_frames(struct stacks *stacks, struct str text)
+static bool split_frames(struct stacks *stacks, struct str text, struct trail *trail)
 {
-	size_t max_frames = stacks->rules->max_frames;
+	size_t max_frames = stacks->rules->max_frames, done;
 	struct str kept = max_frames < STREAM_MAX_FRAMES ? innermost(text, max_frames) : text;
 
 	stacks->scratch.count = 0;
@@ -134,11 +136,13 @@ static bool split_frames(struct stacks *stacks, struct str text)
 		return true;
 	if (kept.len < text.len)
 		array_push(&stacks->scratch, stacks_frame(stacks, STR(STREAM_TRUNCATED)));
-	for (struct str frame; str_split(&kept, ';', &frame);) {
-		array_push(&stacks->scratch, stacks_frame(stacks, frame));
-		if (stacks->scratch.count - stacks->scratch.items[0]->is_marker > STREAM_MAX_FRAMES)
-			return false;
-	}
+	if (!trail_follow(trail, kept, &done))
+		return false;
+	for (; done < trail->marks.count; done++)
+		trail->marks.items[done].pointer =
+			(void *)stacks_frame(stacks, trail_frame(trail, done));
+	array_each(mark, &trail->marks)
+		array_push(&stacks->scratch, mark->pointer);
 	return true;
 }
 
@@ -181,7 +185,7 @@ static struct stack *intern_frames(struct stacks *stacks)
 
 /* Stacks are known again by a 128-bit digest. Their text would take ten times the memory of their
  * frames, and comparing it would miss the cache on every sample. */
-const struct stacks_match *stacks_intern(struct stacks *stacks, struct str text)
+const struct stacks_match *stacks_intern(struct stacks *stacks, struct str text, struct str tid)
 {
 	XXH128_hash_t digest = XXH3_128bits(text.ptr, text.len);
 
@@ -192,7 +196,7 @@ const struct stacks_match *stacks_intern(struct stacks *stacks, struct str text)
 
 	if (match->stack)
 		return match;
-	if (!split_frames(stacks, text))
+	if (!split_frames(stacks, text, &stacks->trails[trail_number(tid)]))
 		return NULL;
 	*match = judge(stacks);
 	match->stack = intern_frames(stacks);

@@ -6,6 +6,7 @@
 #include "base/dict.h"
 #include "hist/keys.h"
 #include "stream/frame.h"
+#include "stream/trail.h"
 
 /* Patterns are matched against a frame's function name. */
 enum stack_pattern { PATTERN_FOCUS, PATTERN_IGNORE, PATTERN_PARENT, PATTERN_CALLEES, PATTERNS };
@@ -50,14 +51,15 @@ struct stacks {
 	struct dict frames; /* by text */
 	struct dict stacks; /* by their frames */
 	struct dict by_digest;
+	struct trail trails[TRAILS]; /* each mark points to its frame */
 	ARRAY(const struct stack_frame *) scratch;
 	bool has_locations, has_raw_frames;
 };
 
 void stacks_init(struct stacks *stacks, const struct stack_rules *rules);
 void stacks_free(struct stacks *stacks);
-/* Valid until the next call. NULL if there are too many frames. */
-const struct stacks_match *stacks_intern(struct stacks *stacks, struct str text);
+/* Valid until the next call. NULL if there are too many frames. tid only helps speed. */
+const struct stacks_match *stacks_intern(struct stacks *stacks, struct str text, struct str tid);
 /* A stack of another set, as a member of this one. */
 struct stack *stacks_copy(struct stacks *stacks, const struct stack *stack);
 const struct stack_frame *stacks_frame(struct stacks *stacks, struct str text);

@@ -12,6 +12,7 @@ struct kernel_names {
 	bool loaded, missed;
 	struct kallsyms table;
 	struct ranges told;
+	struct ranges_hints hints;
 	struct buf modules; /* their names and places, when the table was read */
 	uint64_t batch; /* of the last look at them */
 };

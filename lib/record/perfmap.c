@@ -92,17 +92,25 @@ void perfmap_read(struct perfmap *map, uint64_t from_ns, uint64_t to_ns)
 	}
 }
 
+static const struct range *current_at(struct perfmap *map, uint64_t address)
+{
+	if (!map->current.count)
+		return NULL;
+	map->hints = map->hints ?: xcalloc(1, sizeof *map->hints);
+	return ranges_find_hinted(&map->current, address, ranges_hint(map->hints, address >> 7));
+}
+
 enum perfmap_answer perfmap_find(struct perfmap *map, uint64_t address, uint64_t time_ns,
 				 struct jit_symbol *symbol)
 {
 	/* An entry that is the first for this very address cannot be premature. */
 	while (map->next_waiting < map->waiting.count &&
 	       (map->waiting.items[map->next_waiting].time_ns <= time_ns ||
-		(!ranges_find(&map->current, address) && ranges_find(&map->claimed, address))))
+		(!current_at(map, address) && ranges_find(&map->claimed, address))))
 		ranges_insert(&map->current, map->waiting.items[map->next_waiting++].range);
 	if (map->next_waiting == map->waiting.count)
 		map->next_waiting = map->waiting.count = 0;
-	const struct range *found = ranges_find(&map->current, address);
+	const struct range *found = current_at(map, address);
 
 	if (!found || !found->owner)
 		return found ? PERFMAP_TOLD : PERFMAP_NONE;
@@ -124,6 +132,7 @@ enum perfmap_answer perfmap_find(struct perfmap *map, uint64_t address, uint64_t
 
 void perfmap_free(struct perfmap *map)
 {
+	free(map->hints);
 	buf_free(&map->last_line);
 	buf_free(&map->scratch);
 	ranges_free(&map->current);

@@ -24,6 +24,7 @@ struct perfmap {
 	bool in_long_line;
 	struct buf last_line, scratch;
 	struct ranges current, claimed;
+	struct ranges_hints *hints; /* for current, once it is searched */
 	ARRAY(struct perfmap_reuse) waiting;
 	size_t next_waiting;
 };

@@ -132,7 +132,6 @@ void processes_exec(struct processes *all, struct thread *thread, uint64_t time_
 	thread->exited = thread->process->hides_maps = false;
 	thread->process->is_loading = true;
 	ranges_free(&thread->process->maps);
-	thread->process->last_hit = (struct range){ 0 };
 }
 
 void processes_exit(struct processes *all, int32_t tid, uint64_t time_ns)

@@ -10,7 +10,6 @@ struct process {
 	int32_t pid, parent_pid;
 	size_t thread_count;
 	struct ranges maps; /* owned by a struct mapped_file, or by nothing for anonymous code */
-	struct range last_hit; /* a copy of one of them; empty after they change */
 	bool hides_maps; /* from us, when we looked */
 	bool is_loading; /* it has called exec, and the new program has not been seen to run */
 	struct jit *jit; /* once it has anonymous code */

@@ -9,32 +9,32 @@
 
 enum { USUAL_BRANCH_DEPTH = 32 };
 
+static const struct range *mapping_at(struct transcript *transcript, uint64_t address)
+{
+	return ranges_find_hinted(&transcript->sampled->maps, address,
+				  ranges_hint(&transcript->hints, address >> 16));
+}
+
 /* Writes the names that these addresses of the sampled process need. */
 static void hit_user(struct transcript *transcript, const uint64_t *addresses, size_t count,
 		     uint64_t time_ns)
 {
 	struct process *process = transcript->sampled;
-	const struct range *map = &process->last_hit;
 
 	for (size_t i = 0; i < count; i++) {
-		if (addresses[i] - map->start >= map->end - map->start) {
-			const struct range *found = ranges_find(&process->maps, addresses[i]);
+		const struct range *map = mapping_at(transcript, addresses[i]);
 
-			if (!found && process->hides_maps) {
-				process->hides_maps = false;
-				transcript_write_nameless(
-					transcript->out, STREAM_UNKNOWN,
-					"a process that was already running hides its mappings; reading them takes root with CAP_SYS_PTRACE");
-			}
-			if (!found)
-				continue;
-			process->last_hit = *found;
-		}
-		if (map->owner)
+		if (map && map->owner) {
 			files_hit(&transcript->files, process->pid, map, addresses[i]);
-		else
+		} else if (map) {
 			jit_hit(scribe_jit_of(transcript, process, time_ns), addresses[i], time_ns,
 				transcript->batch);
+		} else if (process->hides_maps) {
+			process->hides_maps = false;
+			transcript_write_nameless(
+				transcript->out, STREAM_UNKNOWN,
+				"a process that was already running hides its mappings; reading them takes root with CAP_SYS_PTRACE");
+		}
 	}
 }
 
@@ -42,7 +42,7 @@ static bool locate(void *context, uint64_t address, struct unwind_mapping *mappi
 {
 	struct transcript *transcript = context;
 	const struct process *process = transcript->sampled;
-	const struct range *map = ranges_find(&process->maps, address);
+	const struct range *map = mapping_at(transcript, address);
 
 	if (map)
 		*mapping = (struct unwind_mapping){

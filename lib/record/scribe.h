@@ -14,6 +14,7 @@ struct transcript {
 	const char *jit_advice; /* the last that was written */
 	uint64_t last_time_ns, batch, files_checked_ns;
 	struct process *sampled;
+	struct ranges_hints hints; /* for the mappings of all processes */
 	struct cgroups cgroups;
 	struct callstack stack;
 	uint64_t frames[STREAM_MAX_FRAMES];

@@ -100,7 +100,6 @@ static void take_mmap(struct transcript *transcript, const struct record *record
 		name.len -= strlen(" (deleted)");
 	AUTO_FREE char *path = str_dup(name);
 
-	process->last_hit = (struct range){ 0 };
 	if (!map->executable) {
 		ranges_remove(&process->maps, map->start, map->start + map->size);
 		write_mmap(transcript->out, record, NULL, name.len ? name : STR("//anon"));

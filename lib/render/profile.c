@@ -30,6 +30,8 @@ void profile_free(struct profile *profile)
 	dict_free(&profile->units);
 	choice_free(&profile->choice);
 	array_free(&profile->labels);
+	for (size_t i = 0; i < TRAILS; i++)
+		trail_free(&profile->trails[i]);
 	arena_free(&profile->arena);
 	buf_free(&profile->key);
 	buf_free(&profile->text);
@@ -86,7 +88,8 @@ static bool take_columns(struct profile *profile, const struct reader *reader,
 		return fail(err, ENOENT, "a diff has weights only, and no samples to weigh by");
 	profile->at = (typeof(profile->at)){
 		.event = columns_find(columns, "event"),
-		.stack = columns_find(columns, "stack"),
+		.tid = columns_find(columns, "tid"),
+.stack = columns_find(columns, "stack"),
 		.dso = columns_find(columns, "dso"),
 		.sym = columns_find(columns, "sym"),
 		.samples = columns_find(columns, "samples"),
@@ -179,27 +182,29 @@ static bool fill_stack(struct profile *profile, struct profile_stack *stack,
 		       const struct reader *reader, struct err *err)
 {
 	const struct fields *fields = &reader->fields;
-	struct str rest = value_of(fields, profile->at.stack);
-	/* One more, for [truncated]. */
-	struct profile_frame *frames[STREAM_MAX_COLUMNS + STREAM_MAX_FRAMES + 1];
-	uint32_t count = 0;
+	struct str text = value_of(fields, profile->at.stack);
+	struct trail *trail = &profile->trails[trail_number(value_of(fields, profile->at.tid))];
+	size_t shared = 0;
 
+	if (text.len && !trail_follow(trail, text, &shared))
+		return fail(err, E2BIG, "a stack has more than %d frames", STREAM_MAX_FRAMES);
+	size_t depth = text.len ? trail->marks.count : 0;
+
+	stack->event = event_named(profile, value_of(fields, profile->at.event));
+	stack->frames = arena_alloc(&profile->arena,
+				    (profile->labels.count + (depth ?: 1)) * sizeof *stack->frames);
 	array_each(column, &profile->labels)
 		if (fields_get(fields, *column).len)
-			frames[count++] = label_frame(profile, reader->columns.items[*column].name,
-						      fields_get(fields, *column));
-	if (!rest.len)
-		frames[count++] = lone_frame(profile, fields);
-	for (struct str frame; rest.len && str_split(&rest, ';', &frame);) {
-		if (count > profile->labels.count + STREAM_MAX_FRAMES)
-			return fail(err, E2BIG, "a stack has more than %d frames",
-				    STREAM_MAX_FRAMES);
-		frames[count++] = function_frame(profile, frame);
+			stack->frames[stack->count++] =
+				label_frame(profile, reader->columns.items[*column].name,
+					    fields_get(fields, *column));
+	if (!depth)
+		stack->frames[stack->count++] = lone_frame(profile, fields);
+	for (size_t i = 0; i < depth; i++) {
+		if (i >= shared)
+			trail->marks.items[i].pointer = function_frame(profile, trail_frame(trail, i));
+		stack->frames[stack->count++] = trail->marks.items[i].pointer;
 	}
-	stack->event = event_named(profile, value_of(fields, profile->at.event));
-	stack->count = count;
-	stack->frames = memcpy(arena_alloc(&profile->arena, count * sizeof *frames), frames,
-			       count * sizeof *frames);
 	return true;
 }
 

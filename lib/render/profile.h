@@ -6,6 +6,7 @@
 #include "render/choice.h"
 #include "stream/frame.h"
 #include "stream/reader.h"
+#include "stream/trail.h"
 
 /* Exact for any 64-bit sum, and able to hold the fractions of a diff. A dict's values are only
  * 8-aligned. */
@@ -41,9 +42,10 @@ struct profile {
 
 	struct choice choice;
 	struct {
-		int event, stack, dso, sym, samples, weight, base_weight;
+		int event, tid, stack, dso, sym, samples, weight, base_weight;
 	} at;
 	ARRAY(int) labels;
+	struct trail trails[TRAILS]; /* each mark points to its frame */
 	struct dict units;
 	struct arena arena;
 	struct buf key, text;

@@ -47,12 +47,17 @@ static inline bool lines_take(struct lines *lines, struct fields *fields)
 		newlines = scan_block(line + at, '\n');
 		uint64_t tabs = scan_block(line + at, '\t') & (newlines ^ (newlines - 1));
 
+		bool any_tabs = tabs;
+
 		if (count > STREAM_MAX_COLUMNS)
 			tabs = 0;
 		for (; tabs; tabs &= tabs - 1)
 			fields->cuts[count++] = at + __builtin_ctzll(tabs);
 		if (newlines)
 			break;
+		/* A long field, such as a stack. */
+		while (!any_tabs && scan_all_above(line + at + SCAN_WIDTH, '\n'))
+			at += SCAN_WIDTH;
 	}
 	at += __builtin_ctzll(newlines);
 	lines->next += (size_t)at + 1;

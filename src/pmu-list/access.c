@@ -52,6 +52,15 @@ enum access access_try(const struct catalog_entry *entry)
 		return try_named(entry->name);
 	/* Closing a tracepoint takes tens of milliseconds, and there are thousands. A software
 	 * event needs the same rights. */
-	return try_named(tracefs_fires_in_user_mode(entry->name) ? "page-faults"
-								 : "context-switches");
+	static struct {
+		const char *name;
+		bool was_tried;
+		enum access access;
+	} stand_ins[] = { { "context-switches" }, { "page-faults" } };
+	typeof(*stand_ins) *stand_in = &stand_ins[tracefs_fires_in_user_mode(entry->name)];
+
+	if (!stand_in->was_tried)
+		stand_in->access = try_named(stand_in->name);
+	stand_in->was_tried = true;
+	return stand_in->access;
 }

@@ -45,7 +45,7 @@ static void write_entry(const struct catalog_entry *entry, void *context)
 
 	if (listing->options.only_usable && access > ACCESS_USER_MODE)
 		return;
-	if (entry->kind == EVENT_TRACEPOINT)
+	if (entry->kind == EVENT_TRACEPOINT && listing->options.details)
 		tracefs_add_fields(listing->tracefs, entry->name, &fields);
 	const char *cells[] = { entry->name,
 				event_kind_names[entry->kind],

@@ -19,6 +19,7 @@ static const struct opt table[] = {
 	  "only these kinds: hardware, software, cache, tool, pmu, hwmon, vendor, tracepoint",
 	  complete_kind },
 	{ 'u', "usable", NULL, "only what this user can open" },
+	{ 'd', "details", NULL, "describe each tracepoint by its fields" },
 	{ 0 },
 };
 
@@ -55,6 +56,7 @@ void options_parse(struct options *options, int argc, char **argv)
 	*options = (struct options){ 0 };
 	for (int id; (id = opt_next(&parser));) {
 		options->only_usable |= id == 'u';
+options->details |= id == 'd';
 		for (struct str rest = str_of(id == 'k' ? parser.arg : NULL), word;
 		     str_split(&rest, ',', &word);)
 			if (!take_kind(options, str_trim(word)))

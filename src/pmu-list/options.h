@@ -4,7 +4,7 @@
 
 struct options {
 	unsigned kinds; /* CATALOG_KIND bits */
-	bool kinds_given, only_usable;
+	bool kinds_given, only_usable, details;
 	ARRAY(char *) globs; /* none: all names */
 };
 

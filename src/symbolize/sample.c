@@ -188,15 +188,6 @@ static void write_parts(struct section *section, struct answer answer,
 	buf_add_char(out, '\n');
 }
 
-static uint64_t thread_of(const struct section *section)
-{
-	uint64_t tid = 0;
-
-	if (section->layout.tid >= 0)
-		num_parse_u64(input_field(section->input, section->layout.tid), &tid);
-	return tid;
-}
-
 static void name_other_addresses(struct section *section, struct space *space,
 				 struct str values[PART_KINDS])
 {
@@ -204,7 +195,7 @@ static void name_other_addresses(struct section *section, struct space *space,
 
 	if (values[PART_STACK].len)
 		values[PART_STACK] =
-			stack_name(section, space, thread_of(section), values[PART_STACK]);
+			stack_name(section, space, values[PART_STACK]);
 	if (layout->branches >= 0) {
 		branch_name_all(section, space, input_field(section->input, layout->branches),
 				&section->branches);

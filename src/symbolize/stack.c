@@ -51,35 +51,6 @@ static inline void add_frame(struct section *section, struct space *space, struc
 		add_new_frame(section, space, address, in_kernel, out);
 }
 
-static size_t common_length(struct str a, struct str b)
-{
-	size_t most = MIN(a.len, b.len), at = 0;
-
-	for (uint64_t left, right; at + sizeof left <= most; at += sizeof left) {
-		memcpy(&left, a.ptr + at, sizeof left);
-		memcpy(&right, b.ptr + at, sizeof right);
-		if (left != right)
-			return at + (size_t)__builtin_ctzll(left ^ right) / 8;
-	}
-	while (at < most && a.ptr[at] == b.ptr[at])
-		at++;
-	return at;
-}
-
-/* Cuts the trail back to the whole frames with which raw starts too. */
-static void keep_shared(struct trail *trail, struct str raw)
-{
-	size_t shared = common_length(buf_str(&trail->raw), raw);
-
-	while (trail->marks.count && array_last(&trail->marks)->raw_end > shared)
-		trail->marks.count--;
-	struct trail_mark end =
-		trail->marks.count ? *array_last(&trail->marks) : (struct trail_mark){ 0 };
-
-	trail->raw.len = end.raw_end;
-	trail->named.len = end.named_end;
-}
-
 /* The innermost count frames; all of them if there are no more. */
 static struct str innermost(struct str stack, size_t count)
 {
@@ -99,8 +70,7 @@ static struct str mark_cut(struct buf *cut, struct str frames)
 	cut->len = 0;
 	buf_add(cut, STR(MARK));
 	buf_add(cut, frames);
-	/* As after any slice of a line. */
-	memset(buf_reserve(cut, SCAN_WIDTH), 0, SCAN_WIDTH);
+	
 	return buf_str(cut);
 }
 
@@ -114,51 +84,28 @@ struct str stack_limit(struct section *section, struct str stack)
 	return mark_cut(&section->stacks.cut, innermost(kept, MIN(limit, STREAM_MAX_FRAMES - 1)));
 }
 
-/* A bit for each semicolon in the block at this offset, and one for the end of the stack. */
-static inline uint64_t frame_ends(struct str stack, size_t block)
+static struct str follow(struct section *section, struct space *space, struct str raw)
 {
-	uint64_t ends = scan_block(stack.ptr + block, ';');
+	int tid = section->layout.tid;
+	struct named_trail *trail =
+		&section->stacks.trails[tid < 0 ? 0 : trail_number(input_field(section->input, tid))];
+	size_t done;
 
-	if (stack.len - block >= SCAN_WIDTH)
-		return ends;
-	uint64_t last = UINT64_C(1) << (stack.len - block);
-
-	return (ends & (last - 1)) | last;
-}
-
-static struct str follow(struct section *section, struct space *space, struct trail *trail,
-			 struct str raw)
-{
 	if (trail->space != space || trail->epoch != section->account.epoch)
-		trail->marks.count = trail->raw.len = 0;
+		trail->raw.marks.count = 0;
 	trail->space = space;
 	trail->epoch = section->account.epoch;
-	keep_shared(trail, raw);
-	struct str rest = str_between(raw.ptr + trail->raw.len, raw.ptr + raw.len);
-	size_t most = STREAM_MAX_FRAMES + str_starts(raw, MARK);
-
-	buf_add(&trail->raw, rest);
-	buf_add_char(&trail->raw, ';');
-	for (size_t block = (size_t)(rest.ptr - raw.ptr), start = block; block <= raw.len;
-	     block += SCAN_WIDTH) {
-		for (uint64_t ends = frame_ends(raw, block); ends; ends &= ends - 1) {
-			size_t end = block + (size_t)__builtin_ctzll(ends);
-
-			add_frame(section, space, str_between(raw.ptr + start, raw.ptr + end),
-				  &trail->named);
-			start = end + 1;
-			array_push(
-				&trail->marks,
-				(struct trail_mark){ (uint32_t)start, (uint32_t)trail->named.len });
-		}
-		if (trail->marks.count > most)
-			input_fail(section->input, "a stack has more than %d frames",
-				   STREAM_MAX_FRAMES);
+	if (!trail_follow(&trail->raw, raw, &done))
+		input_fail(section->input, "a stack has more than %d frames", STREAM_MAX_FRAMES);
+	trail->named.len = done ? trail->raw.marks.items[done - 1].number : 0;
+	for (; done < trail->raw.marks.count; done++) {
+		add_frame(section, space, trail_frame(&trail->raw, done), &trail->named);
+		trail->raw.marks.items[done].number = trail->named.len;
 	}
 	return (struct str){ trail->named.data, trail->named.len - 1 };
 }
 
-struct str stack_name(struct section *section, struct space *space, uint64_t thread, struct str raw)
+struct str stack_name(struct section *section, struct space *space, struct str raw)
 {
 	if (!raw.len)
 		return raw;
@@ -168,5 +115,5 @@ struct str stack_name(struct section *section, struct space *space, uint64_t thr
 	/* A cut that the user asked for is no fault of the profile. */
 	section->lacks.cut_stacks += str_starts(raw, STREAM_TRUNCATED) && kept.len == raw.len;
 	return stack_limit(section,
-			   follow(section, space, &section->stacks.trails[thread % TRAILS], kept));
+			   follow(section, space, kept));
 }

@@ -8,7 +8,7 @@
 #include "../unit/records.h"
 
 enum { CPUS = 256, PROCESSES = 64, THREADS = 32, FIRST_PID = 100000, BURST = 50, PLACES = 20000 };
-enum { PERIOD_NS = 250000, FINISHED_ROUND = 68, FILE_HEADER_SIZE = 104 };
+enum { PERIOD_NS = 250000, FINISHED_ROUND = 68, FILE_HEADER_SIZE = 104, FEATURE_BRANCHES = 15 };
 
 static Elf64_Phdr code;
 
@@ -106,7 +106,7 @@ static void add_header(struct buf *file, size_t data_size, uint64_t branches)
 	buf_add_text(file, "PERFILE2");
 	ADD_WORDS(file, FILE_HEADER_SIZE, attr_size, FILE_HEADER_SIZE, attr_size,
 		  FILE_HEADER_SIZE + attr_size, data_size);
-	buf_add_repeated(file, '\0', FILE_HEADER_SIZE - file->len);
+	ADD_WORDS(file, 0, 0, branches ? 1 << FEATURE_BRANCHES : 0, 0, 0, 0);
 	buf_add(file, (struct str){ (const char *)&attr, attr.size });
 	ADD_WORDS(file, 0, 0);
 }
@@ -129,6 +129,9 @@ int main(int argc, char **argv)
 			end_record(&data, begin_record(&data, FINISHED_ROUND, 0));
 	}
 	add_header(&header, data.len, branches);
+	/* The feature's section is empty. */
+	if (branches)
+		ADD_WORDS(&data, header.len + data.len, 0);
 	return !fwrite(header.data, header.len, 1, stdout) ||
 	       !fwrite(data.data, data.len, 1, stdout) || fflush(stdout);
 }
