@@ -17,7 +17,7 @@ static void remember(struct intake *intake, const char *key, struct str id, stru
 	struct buf *identity = &intake->scratch;
 	bool added;
 
-	if (!id.len || !name.len )
+	if (!id.len || !name.len)
 		return;
 	identity->len = 0;
 	meta_add_key(identity, key);
@@ -60,8 +60,9 @@ void comms_take_line(struct intake *intake, struct str line)
 	comms_bind(intake->hist);
 	for (size_t i = 0; i < COUNT_OF(id_keys); i++)
 		if (hist_find_key(intake->hist->spec, id_keys[i]) >= 0)
-		remember(intake, id_keys[i], meta_get(line, id_keys[i]), meta_get(line, "host"),
-			 meta_get(line, "name"), meta_get(line, "thread").ptr);
+			remember(intake, id_keys[i], meta_get(line, id_keys[i]),
+				 meta_get(line, "host"), meta_get(line, "name"),
+				 meta_get(line, "thread").ptr);
 }
 
 void comms_write(const struct hist *hist, struct buf *out)

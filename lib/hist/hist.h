@@ -58,8 +58,8 @@ struct hist_comm {
 struct hist {
 	const struct hist_spec *spec; /* borrowed */
 	struct {
-bool pid, tid, host;
-} keyed_by;
+		bool pid, tid, host;
+	} keyed_by;
 	struct columns keys; /* one for each of the spec's, once any columns have been seen */
 	struct dict rows; /* text to struct tally */
 	ARRAY(double) squares; /* for each row */

@@ -141,7 +141,10 @@ static bool read_stack(struct intake *intake, struct record *record, struct err 
 		return true;
 	if (section->stacks_branches && !history_make(intake, record->fields, &stack, err))
 		return false;
-	record->match = stacks_intern(&intake->hist->stacks, stack, section->at.tid == INTAKE_NO_COLUMN ? STR("") : fields_get(record->fields, section->at.tid));
+	record->match = stacks_intern(&intake->hist->stacks, stack,
+				      section->at.tid == INTAKE_NO_COLUMN
+					      ? STR("")
+					      : fields_get(record->fields, section->at.tid));
 	if (!record->match)
 		return fail(err, E2BIG, "a stack has more than %d frames", STREAM_MAX_FRAMES);
 	record->heir = record->match->heir;
@@ -306,8 +309,10 @@ static struct stack_frame target_of(const struct taken_branch *branch, struct bu
 		texts[i].len = 0;
 		stacks_respell(&texts[i], branch->parts[BRANCH_DSO_TO + i]);
 	}
-	return (struct stack_frame){ .dso = buf_str(&texts[0]), .sym = buf_str(&texts[1]), .location = buf_str(&texts[2]),
-		.flags = branch->flags & BRANCH_TO_KERNEL ? FRAME_KERNEL : 0 };
+	return (struct stack_frame){ .dso = buf_str(&texts[0]),
+				     .sym = buf_str(&texts[1]),
+				     .location = buf_str(&texts[2]),
+				     .flags = branch->flags & BRANCH_TO_KERNEL ? FRAME_KERNEL : 0 };
 }
 
 static bool count_branches(struct intake *intake, struct record record, struct err *err)
@@ -322,7 +327,7 @@ static bool count_branches(struct intake *intake, struct record record, struct e
 	while (rest.len && str_split(&rest, ';', &text)) {
 		if (!branches_parse(text, &branch, err))
 			return false;
-		target = target_of(&branch, &intake->target_texts);
+		target = target_of(&branch, intake->target_texts);
 		if (!count_record(intake, &record, err))
 			return false;
 	}

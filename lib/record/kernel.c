@@ -125,7 +125,8 @@ static void explain_miss(struct kernel_names *names)
 
 void kernel_names_hit(struct kernel_names *names, uint64_t address, uint64_t batch)
 {
-	const struct range *told = ranges_find_hinted(&names->told, address, ranges_hint(&names->hints, address >> 7));
+	const struct range *told =
+		ranges_find_hinted(&names->told, address, ranges_hint(&names->hints, address >> 7));
 	struct kernel_symbol symbol;
 
 	if (told && told->owner == LASTING)

@@ -53,8 +53,9 @@ static bool comes_first(struct entry *a, struct entry *b)
 {
 	uint32_t at = a->shared, last = MIN(a->stack->count, b->stack->count) + 1;
 
-	while (at <= last && ((at && at < last && a->stack->frames[at - 1] == b->stack->frames[at - 1]) ||
-			      step_at(a->stack, at) == step_at(b->stack, at)))
+	while (at <= last &&
+	       ((at && at < last && a->stack->frames[at - 1] == b->stack->frames[at - 1]) ||
+		step_at(a->stack, at) == step_at(b->stack, at)))
 		at++;
 	bool is_first = at > last || step_at(a->stack, at) < step_at(b->stack, at);
 

@@ -89,7 +89,7 @@ static bool take_columns(struct profile *profile, const struct reader *reader,
 	profile->at = (typeof(profile->at)){
 		.event = columns_find(columns, "event"),
 		.tid = columns_find(columns, "tid"),
-.stack = columns_find(columns, "stack"),
+		.stack = columns_find(columns, "stack"),
 		.dso = columns_find(columns, "dso"),
 		.sym = columns_find(columns, "sym"),
 		.samples = columns_find(columns, "samples"),
@@ -202,7 +202,8 @@ static bool fill_stack(struct profile *profile, struct profile_stack *stack,
 		stack->frames[stack->count++] = lone_frame(profile, fields);
 	for (size_t i = 0; i < depth; i++) {
 		if (i >= shared)
-			trail->marks.items[i].pointer = function_frame(profile, trail_frame(trail, i));
+			trail->marks.items[i].pointer =
+				function_frame(profile, trail_frame(trail, i));
 		stack->frames[stack->count++] = trail->marks.items[i].pointer;
 	}
 	return true;

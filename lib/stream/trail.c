@@ -46,9 +46,11 @@ bool trail_follow(struct trail *trail, struct str stack, size_t *shared)
 	buf_add_char(&trail->text, ';');
 	memset(buf_reserve(&trail->text, SCAN_WIDTH), 0, SCAN_WIDTH);
 	for (; block < trail->text.len && trail->marks.count <= most; block += SCAN_WIDTH)
-		for (uint64_t ends = scan_block(trail->text.data + block, ';'); ends; ends &= ends - 1)
-			array_push(&trail->marks,
-				   (struct trail_mark){ block + (size_t)__builtin_ctzll(ends) + 1 });
+		for (uint64_t ends = scan_block(trail->text.data + block, ';'); ends;
+		     ends &= ends - 1)
+			array_push(
+				&trail->marks,
+				(struct trail_mark){ block + (size_t)__builtin_ctzll(ends) + 1 });
 	if (trail->marks.count <= most)
 		return true;
 	trail->marks.count = 0;

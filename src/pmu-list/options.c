@@ -56,7 +56,7 @@ void options_parse(struct options *options, int argc, char **argv)
 	*options = (struct options){ 0 };
 	for (int id; (id = opt_next(&parser));) {
 		options->only_usable |= id == 'u';
-options->details |= id == 'd';
+		options->details |= id == 'd';
 		for (struct str rest = str_of(id == 'k' ? parser.arg : NULL), word;
 		     str_split(&rest, ',', &word);)
 			if (!take_kind(options, str_trim(word)))

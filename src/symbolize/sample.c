@@ -194,8 +194,7 @@ static void name_other_addresses(struct section *section, struct space *space,
 	const struct layout *layout = &section->layout;
 
 	if (values[PART_STACK].len)
-		values[PART_STACK] =
-			stack_name(section, space, values[PART_STACK]);
+		values[PART_STACK] = stack_name(section, space, values[PART_STACK]);
 	if (layout->branches >= 0) {
 		branch_name_all(section, space, input_field(section->input, layout->branches),
 				&section->branches);

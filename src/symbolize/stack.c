@@ -70,7 +70,7 @@ static struct str mark_cut(struct buf *cut, struct str frames)
 	cut->len = 0;
 	buf_add(cut, STR(MARK));
 	buf_add(cut, frames);
-	
+
 	return buf_str(cut);
 }
 
@@ -88,7 +88,8 @@ static struct str follow(struct section *section, struct space *space, struct st
 {
 	int tid = section->layout.tid;
 	struct named_trail *trail =
-		&section->stacks.trails[tid < 0 ? 0 : trail_number(input_field(section->input, tid))];
+		&section->stacks
+			 .trails[tid < 0 ? 0 : trail_number(input_field(section->input, tid))];
 	size_t done;
 
 	if (trail->space != space || trail->epoch != section->account.epoch)
@@ -114,6 +115,5 @@ struct str stack_name(struct section *section, struct space *space, struct str r
 	section->lacks.stacks++;
 	/* A cut that the user asked for is no fault of the profile. */
 	section->lacks.cut_stacks += str_starts(raw, STREAM_TRUNCATED) && kept.len == raw.len;
-	return stack_limit(section,
-			   follow(section, space, kept));
+	return stack_limit(section, follow(section, space, kept));
 }
