@@ -16,6 +16,11 @@ static int compare_names(const void *a, const void *b)
 	return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
+void names_sort(struct names *names)
+{
+	array_sort(names, compare_names);
+}
+
 void names_list(struct names *out, const char *path_format, ...)
 {
 	char path[PATH_MAX];
@@ -29,7 +34,7 @@ void names_list(struct names *out, const char *path_format, ...)
 	for (struct dirent *entry; dir && (entry = readdir(dir));)
 		if (entry->d_name[0] != '.')
 			array_push(out, xstrdup(entry->d_name));
-	array_sort(out, compare_names);
+	names_sort(out);
 }
 
 void names_free(struct names *names)

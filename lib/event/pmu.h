@@ -10,6 +10,8 @@ struct names {
 
 /* Appends the entries of the folder at the formatted path, in natural order. */
 void names_list(struct names *out, const char *path_format, ...) PRINTF_LIKE(2);
+/* With numbers in their order. */
+void names_sort(struct names *names);
 void names_free(struct names *names);
 
 /* The PMUs of the CPU's cores: none, one, or one for each core type. Valid until a call with

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "event/open.h"
 
 #define USUAL_ROOT "/sys/kernel/tracing"
 
@@ -54,41 +55,25 @@ static int64_t read_id(const char *root, struct str name)
 				 STR_ARG(name));
 }
 
-/* Lists a folder only if the pattern needs that. */
-static void expand(const char *folder, struct str glob, struct names *out)
-{
-	SCOPED(names_free) struct names all = { 0 };
-	AUTO_FREE char *pattern = str_dup(glob);
-
-	if (strpbrk(pattern, "*?["))
-		names_list(&all, "%s", folder);
-	else
-		array_push(out, xstrdup(pattern));
-	array_each(name, &all)
-		if (fnmatch(pattern, *name, 0) == 0)
-			array_push(out, xstrdup(*name));
-}
-
+/* One list is far cheaper to read than hundreds of folders. */
 void tracefs_match(const char *root, struct str glob, struct names *out)
 {
-	SCOPED(names_free) struct names systems = { 0 };
-	AUTO_FREE char *events = xasprintf("%s/events", root);
-	struct str system_glob = glob;
+	SCOPED(buf_free) struct buf all = { 0 };
+	AUTO_FREE char *pattern = str_dup(glob);
 
-	str_split(&glob, ':', &system_glob);
-	expand(events, system_glob, &systems);
-	array_each(system, &systems) {
-		SCOPED(names_free) struct names found = { 0 };
-		AUTO_FREE char *folder = xasprintf("%s/%s", events, *system);
-
-		expand(folder, glob, &found);
-		array_each(name, &found) {
-			AUTO_FREE char *id = xasprintf("%s/%s/id", folder, *name);
-
-			if (access(id, F_OK) == 0)
-				array_push(out, xasprintf("%s:%s", *system, *name));
-		}
+	if (!strpbrk(pattern, "*?[")) {
+		if (read_id(root, glob) >= 0 || event_denied(errno))
+			array_push(out, xstrdup(pattern));
+		return;
 	}
+	file_read(&all, "%s/available_events", root);
+	for (struct str rest = buf_str(&all), line; str_split(&rest, '\n', &line);) {
+		AUTO_FREE char *name = str_dup(line);
+
+		if (line.len && fnmatch(pattern, name, 0) == 0)
+			array_push(out, xstrdup(name));
+	}
+	names_sort(out);
 }
 
 bool tracefs_fires_in_user_mode(const char *name)

@@ -77,8 +77,8 @@ job_wide() {
 }
 
 job_branches() {
-	versus 'Branches, synthetic, # of 16' 2 branches 'shares_agree 0.1' 'symbolize branches.raw | histo -b -s sym_from,sym_to | fmt' \
-		"$REPORT -b -s symbol_from,symbol_to -i branches.data"
+	versus 'Branches, synthetic, # of 16' 2 branches 'shares_agree 0.1' 'symbolize branches.raw | histo -b | fmt' \
+		"$REPORT -b -i branches.data"
 }
 
 job_inclusive() {
