@@ -364,7 +364,7 @@ bool intake_columns(struct intake *intake, enum stream_kind kind, const struct c
 	section->is_summed = intake_is_summed(kind, columns);
 	section->is_histogram = kind == STREAM_HISTOGRAM && section->is_summed;
 	find_columns(section, columns);
-	comms_bind(intake->hist);
+	comms_bind(intake);
 	/* In a table that is no profile, a column of this name means something else. */
 	if (!section->is_samples && section->at.sym < 0)
 		section->at.branches = INTAKE_NO_COLUMN;

@@ -1,14 +1,27 @@
 #include "hist/comms.h"
 
+#include <sys/param.h>
+
 #include "stream/meta.h"
 
 static const char *const id_keys[] = { "pid", "tid" };
 
-void comms_bind(struct hist *hist)
+void comms_bind(struct intake *intake)
 {
+	struct intake_section *section = &intake->section;
+	const int columns[] = { section->at.pid, section->at.tid, section->at.host };
+	struct hist *hist = intake->hist;
+
 	hist->keyed_by.pid = hist_find_key(hist->spec, "pid") >= 0;
 	hist->keyed_by.tid = hist_find_key(hist->spec, "tid") >= 0;
 	hist->keyed_by.host = hist_find_key(hist->spec, "host") >= 0;
+	section->first_of_task = section->last_of_task = section->at.comm;
+	for (size_t i = 0; i < COUNT_OF(columns); i++) {
+		if (columns[i] == INTAKE_NO_COLUMN)
+			continue;
+		section->first_of_task = MIN(section->first_of_task, columns[i]);
+		section->last_of_task = MAX(section->last_of_task, columns[i]);
+	}
 }
 
 static void remember(struct intake *intake, const char *key, struct str id, struct str host,
@@ -41,8 +54,23 @@ static struct str field_if_any(const struct fields *fields, int column)
 	return column == INTAKE_NO_COLUMN ? (struct str){ 0 } : fields_get(fields, column);
 }
 
+/* Whether the record just before, in this batch, has said the same. */
+static bool repeats(struct intake *intake, const struct fields *fields)
+{
+	struct str span = fields_span(fields, intake->section.first_of_task,
+				      intake->section.last_of_task);
+
+	if (intake->waiting && str_equal(span, buf_str(&intake->last_task)))
+		return true;
+	intake->last_task.len = 0;
+	buf_add(&intake->last_task, span);
+	return false;
+}
+
 void comms_take_record(struct intake *intake, const struct fields *fields)
 {
+	if (repeats(intake, fields))
+		return;
 	const struct intake_section *section = &intake->section;
 	struct str pid = field_if_any(fields, section->at.pid),
 		   tid = field_if_any(fields, section->at.tid),
@@ -57,7 +85,7 @@ void comms_take_record(struct intake *intake, const struct fields *fields)
 
 void comms_take_line(struct intake *intake, struct str line)
 {
-	comms_bind(intake->hist);
+	comms_bind(intake);
 	for (size_t i = 0; i < COUNT_OF(id_keys); i++)
 		if (hist_find_key(intake->hist->spec, id_keys[i]) >= 0)
 			remember(intake, id_keys[i], meta_get(line, id_keys[i]),

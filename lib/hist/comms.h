@@ -2,8 +2,8 @@
 #pragma once
 #include "hist/intake.h"
 
-/* Sets keyed_by, once the keys are settled. */
-void comms_bind(struct hist *hist);
+/* Once the keys are settled, and for each set of columns. */
+void comms_bind(struct intake *intake);
 void comms_take_record(struct intake *intake, const struct fields *fields);
 void comms_take_line(struct intake *intake, struct str line);
 /* As #comm lines. */

@@ -105,15 +105,22 @@ void intake_flush(struct intake *intake)
 	intake->waiting = intake->texts.len = 0;
 }
 
+/* The row's text is the last in texts. */
+static inline void wait_for_row(struct intake *intake, enum hist_mode mode, weight_t period)
+{
+	intake->batch[intake->waiting] = (struct intake_waiting){ intake->texts.len, mode, period };
+	if (++intake->waiting == INTAKE_BATCH)
+		intake_flush(intake);
+}
+
 static inline bool take_plain(struct intake *intake, const struct fields *fields, struct err *err)
 {
-	struct intake_waiting *waiting = &intake->batch[intake->waiting];
+	weight_t period;
 
-	if (!read_weight(intake, fields, &waiting->period, err))
+	if (!read_weight(intake, fields, &period, err))
 		return false;
-	if (!intake_count(intake, (struct amount){ 1, waiting->period }))
+	if (!intake_count(intake, (struct amount){ 1, period }))
 		return fail(err, ERANGE, NUM_SUM_TOO_LARGE);
-	waiting->mode = read_mode(intake, fields);
 	const struct intake_piece *piece = intake->section.pieces.items,
 				  *end = piece + intake->section.pieces.count;
 	char *to = buf_reserve(&intake->texts,
@@ -124,9 +131,8 @@ static inline bool take_plain(struct intake *intake, const struct fields *fields
 			to = copy_span(to, fields_span(fields, piece->first, piece->last));
 		*to++ = '\t';
 	}
-	waiting->text_end = intake->texts.len = (size_t)(to - intake->texts.data);
-	if (++intake->waiting == INTAKE_BATCH)
-		intake_flush(intake);
+	buf_end_at(&intake->texts, to);
+	wait_for_row(intake, read_mode(intake, fields), period);
 	return true;
 }
 
@@ -202,29 +208,27 @@ static bool check_shares(const struct intake *intake, const struct fields *field
 	return true;
 }
 
-static bool read_tally(struct intake *intake, const struct record *record, struct tally *tally,
-		       struct err *err)
+static bool read_amount(struct intake *intake, const struct record *record, struct amount *amount,
+			struct err *err)
 {
 	const struct intake_section *section = &intake->section;
 	const struct fields *fields = record->fields;
-	weight_t period;
 
-	*tally = (struct tally){ .samples = 1 };
-	if (!read_any_weight(intake, record, &period, err))
+	amount->samples = 1;
+	if (!read_any_weight(intake, record, &amount->period, err))
 		return false;
 	if (section->is_summed &&
-	    !weight_parse_count(fields_get(fields, section->at.samples), &tally->samples))
+	    !weight_parse_count(fields_get(fields, section->at.samples), &amount->samples))
 		return bad_value(intake, fields, section->at.samples, err);
 	if (section->has_split && !check_shares(intake, fields, err))
 		return false;
-	if (record->heir)
-		tally->periods[mode_of(stack_frame_value(record->heir, KEY_MODE))] = period;
-	else if (section->has_split)
-		merge_split(intake, fields, period, tally);
-	else
-		tally->periods[read_mode(intake, fields)] = period;
-	return intake_count(intake, (struct amount){ tally->samples, period }) ||
-	       fail(err, ERANGE, NUM_SUM_TOO_LARGE);
+	return intake_count(intake, *amount) || fail(err, ERANGE, NUM_SUM_TOO_LARGE);
+}
+
+static enum hist_mode mode_of_record(const struct intake *intake, const struct record *record)
+{
+	return record->heir ? mode_of(stack_frame_value(record->heir, KEY_MODE))
+			    : read_mode(intake, record->fields);
 }
 
 enum verdict { PASSES, CODE_FAILS, SAMPLE_FAILS };
@@ -262,43 +266,50 @@ static struct tally *find_row(struct intake *intake, const struct record *record
 	return dict_put(&intake->hist->rows, (struct str){ text->data, text->len - 1 }, NULL);
 }
 
-/* The row that the tally went to, or NULL. */
-static struct tally *place(struct intake *intake, const struct record *record,
-			   const struct tally *tally)
+/* For a record whose row is needed at once. */
+static void place(struct intake *intake, const struct record *record, struct amount amount,
+		  bool has_path, bool in_row)
 {
 	struct hist *hist = intake->hist;
-	struct amount amount = { tally->samples, tally_period(tally) };
-	enum verdict verdict = apply_filter(intake, record);
-	bool has_path = record->match && !record->branch && hist->spec->keeps_paths &&
-			verdict != SAMPLE_FAILS;
-	struct tally *row = verdict == PASSES || has_path ? find_row(intake, record) : NULL;
+	struct tally tally = { amount.samples };
+	struct tally *row = in_row || has_path ? find_row(intake, record) : NULL;
 
+	if (intake->section.has_split && !record->heir)
+		merge_split(intake, record->fields, amount.period, &tally);
+	else
+		tally.periods[mode_of_record(intake, record)] = amount.period;
 	if (has_path)
-		amount_add(&hist_path(hist, row, record->match->stack, verdict == PASSES)->amount,
-			   amount);
-	if (row && intake->section.at.comm != INTAKE_NO_COLUMN)
-		comms_take_record(intake, record->fields);
-	if (!row || verdict != PASSES) {
-		amount_add(&hist_event(hist, intake_event(intake, record->fields))->filtered,
-			   amount);
-		return NULL;
-	}
-	tally_add(row, tally);
-	if (hist->spec->keeps_squares)
+		amount_add(&hist_path(hist, row, record->match->stack, in_row)->amount, amount);
+	if (in_row)
+		tally_add(row, &tally);
+	if (in_row && hist->spec->keeps_squares)
 		add_square(hist, row, amount);
-	return row;
+	if (intake->section.is_histogram)
+		merge_record(intake, record->fields, &tally, in_row ? row : NULL);
 }
 
 static bool count_record(struct intake *intake, const struct record *record, struct err *err)
 {
-	struct tally tally;
+	struct hist *hist = intake->hist;
+	struct amount amount;
 
-	if (!read_tally(intake, record, &tally, err))
+	if (!read_amount(intake, record, &amount, err))
 		return false;
-	struct tally *row = place(intake, record, &tally);
+	enum verdict verdict = apply_filter(intake, record);
+	bool has_path = record->match && !record->branch && hist->spec->keeps_paths &&
+			verdict != SAMPLE_FAILS;
 
-	if (intake->section.is_histogram)
-		merge_record(intake, record->fields, &tally, row);
+	if ((verdict == PASSES || has_path) && intake->section.at.comm != INTAKE_NO_COLUMN)
+		comms_take_record(intake, record->fields);
+	if (verdict != PASSES)
+		amount_add(&hist_event(hist, intake_event(intake, record->fields))->filtered,
+			   amount);
+	if (has_path || intake->section.is_summed) {
+		place(intake, record, amount, has_path, verdict == PASSES);
+	} else if (verdict == PASSES) {
+		record_write_text(intake, record, &intake->texts);
+		wait_for_row(intake, mode_of_record(intake, record), amount.period);
+	}
 	return true;
 }
 

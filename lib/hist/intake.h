@@ -45,6 +45,7 @@ struct intake_section {
 		int args, branches, dso, sym, srcline;
 		int overhead, overhead_sys, overhead_us;
 	} at;
+	int first_of_task, last_of_task; /* the columns that span pid, tid, host and comm */
 	ARRAY(struct intake_piece) pieces;
 	ARRAY(int) filter_columns; /* one for each set of the filter */
 	ARRAY(struct args_key) field_keys;
@@ -75,7 +76,7 @@ struct intake {
 	struct intake_section section;
 	bool has_weight; /* hist->weight is settled */
 	struct amount all; /* no other sum is larger, so only this one can overflow */
-	struct buf scratch, made_stack, target_texts[3];
+	struct buf scratch, made_stack, last_task, target_texts[3];
 
 	/* Records whose rows are yet to be looked up, so that their cache misses overlap. */
 	struct buf texts;
