@@ -6,7 +6,7 @@ FUZZ_TARGETS = $(basename $(notdir $(wildcard tests/fuzz/targets/*.c)))
 FUZZERS = $(addprefix $(BUILD)/tests/fuzz/targets/,$(FUZZ_TARGETS))
 FUZZ_RUNS = $(addprefix fuzz-,$(FUZZ_TARGETS))
 FUZZ_BUILD = BUILD=$(BUILD)/fuzz CC=clang \
-	CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	CFLAGS='-O1 -g -Wno-pass-failed -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 .PHONY: $(FUZZ_RUNS)
 
 fuzz:

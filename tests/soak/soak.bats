@@ -66,7 +66,7 @@ soak() {
 	END
 	chmod +x churn
 	local sampling='-e page-faults:u -c 10 -g' view='-d 1 -g -s pid,comm,dso,sym'
-	start setsid sh -c "pmu-sample $sampling ./churn $CHURN_SECONDS piped | symbolize | histo $view | fmt | tail -n 1000" >tables
+	start setsid sh -c "pmu-sample $sampling ./churn $CHURN_SECONDS piped | symbolize | histo $view | fmt | grep -c touch_b" >count
 	local pipeline=$PID
 	start watch_memory "$pipeline" >pipeline-memory
 	# With time to spare, since pmu-top stays on the screen when its command has ended.
@@ -77,7 +77,6 @@ soak() {
 	contains "$(tmux -S socket capture-pane -p)" " job"
 	tmux -S socket send-keys q
 	wait "$PID"
-	grep -q touch_b tables
 	note "$(cat piped) processes; the pipeline, and then pmu-top with its stages:"
 	is_level pipeline-memory pmu-sample symbolize histo fmt
 	is_level top-memory pmu-top pmu-sample symbolize histo
