@@ -2,6 +2,7 @@
 load helper
 load profiles
 
+# shellcheck disable=SC2094 # the host has the name of its file
 setup() {
 	enter_scratch
 	HOST_NAME=a random_profile 1 300 >a

@@ -90,7 +90,7 @@ struct file_state elffile_state(int fd)
 }
 
 /* Size and time are not enough: image layers and Nix give all their files one time. */
-struct identity elffile_stamp(int fd)
+static struct identity elffile_stamp(int fd)
 {
 	struct file_state state = elffile_state(fd);
 	struct identity stamp = { "unknown" };

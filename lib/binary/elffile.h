@@ -27,7 +27,6 @@ struct file_state elffile_state(int fd);
 
 /* The build id if the file has one, and otherwise its stamp. */
 struct identity elffile_identity(int fd);
-struct identity elffile_stamp(int fd);
 /* Whether the file has this build id or stamp. Any file matches an empty identity. */
 bool elffile_matches(int fd, struct str identity);
 /* As elffile_open, but another build is refused (ESTALE). */

@@ -34,7 +34,7 @@ static bool is_mark(struct str rest)
 	return (*rest.ptr == '$' || *rest.ptr == '.') && alias_is_mark(str_word(&rest));
 }
 
-void kallsyms_parse(struct kallsyms *table)
+static void kallsyms_parse(struct kallsyms *table)
 {
 	struct str rest = buf_str(&table->text), digits;
 	uint64_t address, all_bits = 0;

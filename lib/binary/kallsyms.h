@@ -17,8 +17,6 @@ struct kernel_symbol {
 
 /* Fills a zeroed table from all that is left to read. A failure leaves its cause in errno. */
 bool kallsyms_read(struct kallsyms *table, int fd);
-/* The same, from text that the caller has put in table->text. */
-void kallsyms_parse(struct kallsyms *table);
 /* Leaves the table zeroed. */
 void kallsyms_free(struct kallsyms *table);
 

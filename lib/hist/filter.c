@@ -20,14 +20,6 @@ void filter_add(struct filter *filter, const char *column, struct str value, boo
 	dict_put(&set_for(filter, column, excludes)->values, buf_str(&text), NULL);
 }
 
-void filter_free(struct filter *filter)
-{
-	array_each(set, &filter->sets)
-		dict_free(&set->values);
-	array_free(&filter->sets);
-	array_free(&filter->spans);
-}
-
 bool filter_passes_time(const struct filter *filter, uint64_t time_ns)
 {
 	array_each(span, &filter->spans)

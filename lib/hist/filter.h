@@ -21,7 +21,6 @@ struct filter {
 
 /* Adds raw bytes to the column's set. */
 void filter_add(struct filter *filter, const char *column, struct str value, bool excludes);
-void filter_free(struct filter *filter);
 
 static inline bool filter_set_passes(const struct filter_set *set, struct str value)
 {

@@ -61,6 +61,8 @@ static unsigned match_patterns(const struct stack_rules *rules, struct str sym)
 	return matches;
 }
 
+static const struct stack_frame *stacks_frame(struct stacks *stacks, struct str text);
+
 /* notes is what follows the location: the branch's flags and cycles. */
 static void annotate(struct stacks *stacks, struct stack_frame *frame, struct str text,
 		     struct str notes)
@@ -75,7 +77,7 @@ static void annotate(struct stacks *stacks, struct stack_frame *frame, struct st
 	num_parse_u64(notes, &frame->branch_cycles);
 }
 
-const struct stack_frame *stacks_frame(struct stacks *stacks, struct str text)
+static const struct stack_frame *stacks_frame(struct stacks *stacks, struct str text)
 {
 	bool added, in_kernel;
 	struct stack_frame *frame = dict_put(&stacks->frames, text, &added);

@@ -62,7 +62,6 @@ void stacks_free(struct stacks *stacks);
 const struct stacks_match *stacks_intern(struct stacks *stacks, struct str text, struct str tid);
 /* A stack of another set, as a member of this one. */
 struct stack *stacks_copy(struct stacks *stacks, const struct stack *stack);
-const struct stack_frame *stacks_frame(struct stacks *stacks, struct str text);
 /* Appends a part of a frame as a column spells it. */
 void stacks_respell(struct buf *out, struct str part);
 /* Its place among all stacks. */

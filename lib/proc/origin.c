@@ -66,7 +66,7 @@ void origin_quote_words(char *const words[], struct buf *out)
 	}
 }
 
-void origin_read_boot_id(struct buf *out)
+static void origin_read_boot_id(struct buf *out)
 {
 	file_read(out, "/proc/sys/kernel/random/boot_id");
 	out->len = str_trim(buf_str(out)).len;

@@ -16,5 +16,3 @@ void origin_write(const struct origin *origin, struct buf *out);
 void origin_write_local(char *const argv[], const char *clock, uint64_t time_ns, struct buf *out);
 /* Appends the words as a shell would need them typed. */
 void origin_quote_words(char *const words[], struct buf *out);
-/* Replaces the contents of out; empty if the kernel does not tell. */
-void origin_read_boot_id(struct buf *out);

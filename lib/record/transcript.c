@@ -3,23 +3,15 @@
 #include "base/clock.h"
 #include "record/extras.h"
 #include "record/scribe.h"
+#include "stream/samples.h"
 
 #define FILE_CHECK_NS (25 * NS_PER_MS)
 
 static void write_columns(const struct transcript *transcript)
 {
-	static const struct {
-		const char *name;
-		enum column_type type;
-	} always[] = {
-		{ "time", COLUMN_TIME },  { "cpu", COLUMN_INT },   { "pid", COLUMN_INT },
-		{ "tid", COLUMN_INT },	  { "comm", COLUMN_TEXT }, { "event", COLUMN_TEXT },
-		{ "period", COLUMN_INT }, { "mode", COLUMN_TEXT }, { "ip", COLUMN_HEX },
-	};
 	SCOPED(columns_free) struct columns columns = { 0 };
 
-	for (size_t i = 0; i < COUNT_OF(always); i++)
-		columns_add(&columns, always[i].name, always[i].type);
+	samples_add_columns(&columns);
 	if (transcript->setup.stacks)
 		columns_add(&columns, "stack", COLUMN_TEXT);
 	extras_add_columns(&columns, transcript->setup.columns);

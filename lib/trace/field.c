@@ -81,7 +81,7 @@ bool field_is_number(const struct tep_format_field *field)
 }
 
 /* libtraceevent also takes arrays of bytes for text, and those are mostly addresses. */
-bool field_is_text(const struct tep_format_field *field)
+static bool field_is_text(const struct tep_format_field *field)
 {
 	return field->flags & TEP_FIELD_IS_STRING && strstr(field->type, "char") &&
 	       !strstr(field->type, "unsigned") && !strchr(field->type, '*');

@@ -11,7 +11,6 @@ bool field_unhex(struct str digits, struct buf *out);
 struct str field_bytes(const struct tep_format_field *field, struct str payload);
 
 bool field_is_number(const struct tep_format_field *field);
-bool field_is_text(const struct tep_format_field *field);
 
 /* The number in 1, 2, 4 or 8 bytes, extended to 64 bits. */
 uint64_t field_number(struct str bytes, bool is_signed);

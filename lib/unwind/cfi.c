@@ -7,8 +7,6 @@
 
 enum {
 	CACHE_SIZE_LIMIT = 8 << 20,
-	/* What libdw keeps for each function that it has been asked about. */
-	LIBDW_BYTES_PER_RULE = 96,
 	/* The dynamic linker's start-up code, which has no CFI, is no longer than this. */
 	ENTRY_CODE_SIZE = 96,
 };
@@ -59,13 +57,6 @@ struct cfi *cfi_open(int fd)
 			     .elf = elf_memory(extract.image, extract.image_size) };
 	open_eh_frame(cfi);
 	return cfi;
-}
-
-size_t cfi_memory(const struct cfi *cfi)
-{
-	return sizeof *cfi + cfi->extract.image_size + cfi->arena.size +
-	       cfi->rules.slot_count * sizeof *cfi->rules.slots +
-	       cfi->rules.count * LIBDW_BYTES_PER_RULE;
 }
 
 static void forget_rules(struct cfi *cfi)

@@ -9,8 +9,5 @@ struct cfi;
 /* fd stays the caller's, who may close it at once; for the vDSO, pass a memfd of its image.
  * NULL when it is no 64-bit ELF file for x86-64 or arm64. A file with no CFI opens all the same. */
 struct cfi *cfi_open(int fd);
-/* Roughly, in bytes, for owners that bound their memory. It levels off: full caches start afresh.
- */
-size_t cfi_memory(const struct cfi *cfi);
 /* Accepts NULL. */
 void cfi_close(struct cfi *cfi);

@@ -124,6 +124,13 @@ void stage_warn(const char *format, ...)
 	say(message);
 }
 
+void stage_warn_in(struct buf *out, const char *format, ...)
+{
+	FORMAT_MESSAGE(message, format);
+	say(message);
+	meta_write_note(out, message);
+}
+
 void stage_note(const char *format, ...)
 {
 	FORMAT_MESSAGE(message, format);

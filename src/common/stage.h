@@ -29,6 +29,9 @@ void stage_write_error(struct str line);
 void stage_warn(const char *format, ...) PRINTF_LIKE(1);
 void stage_note(const char *format, ...) PRINTF_LIKE(1);
 
+/* A warning that also goes into the stream, as a #note. out must stand at the start of a line. */
+void stage_warn_in(struct buf *out, const char *format, ...) PRINTF_LIKE(2);
+
 /* Says why, writes #error, and exits. The output must stand at the start of a line. */
 _Noreturn void stage_fail(int status, const char *format, ...) PRINTF_LIKE(2);
 #define stage_usage(...) stage_fail(STATUS_USAGE, __VA_ARGS__)

@@ -126,6 +126,14 @@ static bool read_code(struct image *image, const struct hot_function *function, 
 	return true;
 }
 
+static void image_close(struct image *image)
+{
+	debuginfo_close(image->lines);
+	binary_free(image->binary);
+	buf_free(&image->bytes);
+	*image = (struct image){ 0 };
+}
+
 bool image_read(struct image *image, const struct hot_function *function,
 		const struct options *options, struct code *code, struct err *err)
 {
@@ -158,12 +166,4 @@ void image_name(const struct image *image, uint64_t address, struct buf *out)
 		buf_add_char(out, '+');
 		buf_add_hex(out, address - function->vaddr);
 	}
-}
-
-void image_close(struct image *image)
-{
-	debuginfo_close(image->lines);
-	binary_free(image->binary);
-	buf_free(&image->bytes);
-	*image = (struct image){ 0 };
 }

@@ -22,4 +22,3 @@ bool image_read(struct image *image, const struct hot_function *function,
 		const struct options *options, struct code *code, struct err *err);
 /* Appends "puts@plt" or "work+0x20"; nothing if no function is at the ELF address. */
 void image_name(const struct image *image, uint64_t address, struct buf *out);
-void image_close(struct image *image);

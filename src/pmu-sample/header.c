@@ -175,7 +175,7 @@ void header_add_processes(struct drain *drain, const struct options *options, pi
 		snapshot_name(drain->transcript, command_pid, command_pid, name);
 	}
 	if (timed_out)
-		setup_warn(
+		stage_warn_in(
 			drain->out,
 			"reading the mappings of %zu processes timed out, so some of their code has no names; raise --proc-map-timeout",
 			timed_out);

@@ -205,7 +205,7 @@ static void warn_of_shortfalls(struct run *run)
 	array_each(sampled, &run->sampler.events) {
 		if (!sampled->samples && !run->options.target.cpus_given && !run->options.cgroups &&
 		    sampler_never_ran(&run->sampler, sampled))
-			setup_warn(
+			stage_warn_in(
 				&run->out,
 				"%s was never on the PMU: its group has more members than there are free counters",
 				sampled->event->name);

@@ -78,7 +78,7 @@ static const struct opt table[] = {
 	{ 0 },
 };
 
-const struct usage sample_usage = {
+static const struct usage sample_usage = {
 	"[OPTION]... [--] [COMMAND [ARG]...]",
 	"Sample events, and write their raw addresses as a record stream.\n"
 	"  pmu-sample -- COMMAND | symbolize | histo | fmt",

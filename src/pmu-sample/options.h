@@ -39,7 +39,5 @@ struct options {
 	int priority;
 };
 
-extern const struct usage sample_usage;
-
 /* Bad usage ends the program. */
 void options_parse(struct options *options, int argc, char **argv);

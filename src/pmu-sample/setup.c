@@ -1,7 +1,6 @@
 #include "pmu-sample/setup.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <sys/param.h>
 
@@ -34,28 +33,16 @@ struct attempt {
 	bool narrowed;
 };
 
-void setup_warn(struct buf *notes, const char *format, ...)
-{
-	char text[1024];
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(text, sizeof text, format, args);
-	va_end(args);
-	stage_warn("%s", text);
-	meta_write_note(notes, text);
-}
-
 static uint64_t settle_frequency(const struct options *options, struct buf *notes)
 {
 	uint64_t top =
 		(uint64_t)file_read_integer(100000, "/proc/sys/kernel/perf_event_max_sample_rate");
 
 	if (options->frequency > top && options->frequency != UINT64_MAX)
-		setup_warn(notes,
-			   "sampling at %" PRIu64 " Hz, not %" PRIu64
-			   ": that is kernel.perf_event_max_sample_rate",
-			   top, options->frequency);
+		stage_warn_in(notes,
+			      "sampling at %" PRIu64 " Hz, not %" PRIu64
+			      ": that is kernel.perf_event_max_sample_rate",
+			      top, options->frequency);
 	return MIN(options->frequency ?: DEFAULT_FREQUENCY, top);
 }
 
@@ -85,7 +72,7 @@ static void map_rings(struct sampler *sampler, const struct options *options, st
 	if (!sampler_prepare(sampler, &options->target.online, &options->target.cpus, size, &err))
 		stage_die(&err);
 	if (options->ring_size > sampler->rings.sample_size)
-		setup_warn(
+		stage_warn_in(
 			notes,
 			"the rings have %zu KiB each, not %zu: locked memory is short; raise \"ulimit -l\" or kernel.perf_event_mlock_kb",
 			sampler->rings.sample_size >> 10, size >> 10);
@@ -164,8 +151,9 @@ static bool fall_back(struct attempt *attempt, const struct sampler_refusal *ref
 	if (options->wall) {
 		if (refusal->event->kind != EVENT_TRACEPOINT)
 			return false;
-		setup_warn(attempt->notes,
-			   "the wait for a CPU after a wake-up counts as blocked: %s", err->text);
+		stage_warn_in(attempt->notes,
+			      "the wait for a CPU after a wake-up counts as blocked: %s",
+			      err->text);
 		events_truncate(events, events->count - 1);
 		return true;
 	}
@@ -215,7 +203,7 @@ static void attach(struct attempt *attempt, pid_t command_pid)
 			stage_die(&err);
 	}
 	if (attempt->narrowed)
-		setup_warn(
+		stage_warn_in(
 			attempt->notes,
 			"user mode only: this user may not sample the kernel. For that, run as root, or: sudo sysctl kernel.perf_event_paranoid=1");
 }
@@ -225,8 +213,8 @@ static void add_wakings(struct options *options, struct buf *notes)
 	struct err err;
 
 	if (!events_parse(&options->events.list, "sched:sched_waking", &err))
-		setup_warn(notes, "the wait for a CPU after a wake-up counts as blocked: %s",
-			   err.text);
+		stage_warn_in(notes, "the wait for a CPU after a wake-up counts as blocked: %s",
+			      err.text);
 }
 
 /* The kernel accepts these requests of any event, and fills in zeros. */
@@ -240,12 +228,12 @@ static void warn_of_empty_fields(const struct options *options, struct buf *note
 				event_is(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK);
 
 		if ((options->weight || options->transaction) && is_software)
-			setup_warn(
+			stage_warn_in(
 				notes,
 				"%s has no %s: they need a precise memory event of the PMU (PEBS, IBS or SPE)",
 				event->name, options->weight ? "weights" : "transaction flags");
 		if (options->data && is_clock)
-			setup_warn(
+			stage_warn_in(
 				notes,
 				"%s has no data addresses: use page-faults, or a precise memory event of the PMU",
 				event->name);

@@ -7,5 +7,3 @@
  * the result falls short of what was asked for. Failure ends the program. */
 void setup_sampler(struct sampler *sampler, struct options *options, pid_t command_pid,
 		   struct buf *notes);
-/* Tells of such a shortfall now, and as a #note for the report. */
-void setup_warn(struct buf *notes, const char *format, ...) PRINTF_LIKE(2);

@@ -1,6 +1,7 @@
 #include "kernel_tables.h"
 
 #include "base/file.h"
+#include "common/stage.h"
 #include "section.h"
 
 static const struct kallsyms *read_cached(struct kernel *kernel)
@@ -96,6 +97,7 @@ struct build *kernel_tables_image(struct section *section)
 	const char *trouble = open_image(section);
 
 	if (trouble && options->vmlinux)
-		section_warn(section, "%s is not used: %s", options->vmlinux, trouble);
+		stage_warn_in(&section->output->buf, "%s is not used: %s", options->vmlinux,
+			      trouble);
 	return kernel->image;
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "common/stage.h"
 #include "section.h"
 
 static const char *name_function(void *context, uint64_t *address)
@@ -45,7 +46,7 @@ struct str payload_decode(struct section *section)
 		return decoded;
 	if (err.code == EINVAL)
 		input_bad_value(section->input, layout->payload);
-	section_warn(section, "%s", err.text);
+	stage_warn_in(&section->output->buf, "%s", err.text);
 	return decoded;
 }
 

@@ -1,12 +1,8 @@
 #include "section.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "base/num.h"
 #include "common/stage.h"
 #include "dump.h"
-#include "stream/meta.h"
 
 enum { MEMO_BOUND = 48 << 20 };
 
@@ -113,16 +109,4 @@ uint64_t section_time_ns(const struct section *section)
 	    !num_parse_seconds(input_field(section->input, column), &time_ns))
 		input_bad_value(section->input, column);
 	return time_ns;
-}
-
-void section_warn(struct section *section, const char *format, ...)
-{
-	char message[2048];
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(message, sizeof message, format, args);
-	va_end(args);
-	stage_warn("%s", message);
-	meta_write_note(&section->output->buf, message);
 }

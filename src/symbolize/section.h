@@ -72,5 +72,3 @@ struct place section_place(struct section *section, struct space *space, uint64_
 			   bool in_kernel);
 /* Of the current record; the end of time if it has none. */
 uint64_t section_time_ns(const struct section *section);
-/* On standard error, and as a #note. The output must stand at the start of a line. */
-void section_warn(struct section *section, const char *format, ...) PRINTF_LIKE(2);

@@ -144,7 +144,7 @@ const struct source_place *sources_find(struct section *section, const struct pl
 	if (!debuginfo_find(source->info, place->vaddr, section->options->srcline, &found, &err)) {
 		if (err.code != EPIPE)
 			stage_die(&err);
-		section_warn(section, "%s: %s", place->build->path, err.text);
+		stage_warn_in(&section->output->buf, "%s: %s", place->build->path, err.text);
 	}
 	kept = keep(&source->arena, &found, section->options);
 	idmap_put(&source->answers, place->vaddr, kept);
