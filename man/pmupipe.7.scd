@@ -72,11 +72,12 @@ fmt --flame solver.samples >solver.svg
 
 ## Down to the line
 
-These need the program itself, built with debug info:
+The instructions of the hottest function, and the source lines of the function *deflate*. Both need the
+program itself, and lines need its debug info:
 
 ```
-pmu-annotate --lines solver.samples | fmt
 pmu-annotate solver.samples | fmt
+pmu-annotate --lines deflate solver.samples | fmt
 ```
 
 ## Other events
