@@ -53,6 +53,8 @@ The spread between runs
 Lost samples
 	Their share of a side is added to the noise of every row.
 
+_docs/checked.md_ has the measured rates of false alarms and of detection.
+
 # OPTIONS
 
 *-s*, *--sort* _KEYS_
