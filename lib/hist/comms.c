@@ -57,8 +57,8 @@ static struct str field_if_any(const struct fields *fields, int column)
 /* Whether the record just before, in this batch, has said the same. */
 static bool repeats(struct intake *intake, const struct fields *fields)
 {
-	struct str span = fields_span(fields, intake->section.first_of_task,
-				      intake->section.last_of_task);
+	struct str span =
+		fields_span(fields, intake->section.first_of_task, intake->section.last_of_task);
 
 	if (intake->waiting && str_equal(span, buf_str(&intake->last_task)))
 		return true;

@@ -40,7 +40,7 @@ void intake_free(struct intake *intake)
 	free_section(&intake->section);
 	buf_free(&intake->scratch);
 	buf_free(&intake->made_stack);
-buf_free(&intake->last_task);
+	buf_free(&intake->last_task);
 	for (size_t i = 0; i < COUNT_OF(intake->target_texts); i++)
 		buf_free(&intake->target_texts[i]);
 	buf_free(&intake->texts);
