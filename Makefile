@@ -114,15 +114,18 @@ test-vm:
 	@scripts/packages install build test vm
 	+@tests/vm/run
 
+# As root, perf mounts tracefs and leaves it there.
+OWN_MOUNTS = $(shell unshare -m true 2>/dev/null && echo unshare -m)
+
 test-interop:
 	@scripts/packages install build test interop
 	@$(MAKE) all
-	bats tests/interop
+	$(OWN_MOUNTS) bats tests/interop
 
 bench:
 	@scripts/packages install build bench
 	@$(MAKE) all
-	@tests/bench/run $(JOBS)
+	@$(OWN_MOUNTS) tests/bench/run $(JOBS)
 
 C_FILES = $(sort $(shell find lib src tests -name '*.[ch]'))
 SHELL_FILES = $(sort $(shell grep -rlE '^.!.*\b(sh|bash|bats)$$' .ci scripts tests docs) \

@@ -230,3 +230,9 @@ need_x86() { [[ $(uname -m) == x86_64 ]] || skip "uses x86-64 instructions"; }
 	contains "$(columns text <table)" "$(printf 'bl 0x%x' $((address + 24)))"
 	contains "$(columns text <table)" 'ldadd x0, x1, [x2]'
 }
+
+@test "a perf.data is not taken for a symbol" {
+	echo PERFILE2 >perf.data
+	run -1 --separate-stderr pmu-annotate perf.data </dev/null
+	contains "$stderr" 'put pmu-import in front'
+}

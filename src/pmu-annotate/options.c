@@ -151,7 +151,8 @@ static void take_option(struct options *options, int id, const struct opt_parser
 	}
 }
 
-/* That a file has the name is not enough: a program is often called as one of its functions is. */
+/* That a file has the name is not enough: a program is often called as one of its functions is.
+ * A name such as perf.data is meant as input, and its reader says what is wrong with it. */
 static bool names_a_stream(const char *operand)
 {
 	AUTO_CLOSE int fd = elffile_open(AT_FDCWD, operand);
@@ -159,7 +160,9 @@ static bool names_a_stream(const char *operand)
 	struct stat status;
 
 	if (fd >= 0)
-		return read(fd, start, sizeof start - 1) > 0 && strstr(start, STREAM_MAGIC);
+		return read(fd, start, sizeof start - 1) >= 0 &&
+		       (strstr(start, STREAM_MAGIC) ||
+			(strpbrk(operand, "./") && !str_starts(str_of(start), ELFMAG)));
 	return strcmp(operand, "-") == 0 ||
 	       (stat(operand, &status) == 0 && S_ISFIFO(status.st_mode));
 }
