@@ -6,7 +6,7 @@ load sampling
 
 # cron LINE: with no environment but the line's own PATH, no terminal and no standard input.
 cron() {
-	env -i setsid -w /bin/sh -c "exec <&-; PATH=$BIN:/usr/bin:/bin; $1"
+	env -i setsid -w /bin/sh -c "exec <&-; export PATH=$BIN:/usr/bin:/bin; $1"
 }
 
 @test "under cron a good run says nothing" {
@@ -52,6 +52,19 @@ cron() {
 		pmu-timehist
 		pmu-import
 	EOF
+}
+
+@test "the crontab's sampling line keeps a private recording, and fails if the sampler does" {
+	need_system_wide
+	line=$(sed -n "s|^0 \* \* \* \* root ||; T; s|\\\\%|%|g; s|duration 60|duration 0.1|; s|/var/log|$SCRATCH|gp" "$ROOT/docs/examples/crontab")
+	echo "$line" >good
+	echo "${line/-a/-a -e nosuch}" >bad
+	run -0 cron "bash good"
+	same "$output $(stat -c %a pmupipe/*.zst)" " 600"
+	zstdcat pmupipe/*.zst >kept
+	contains "$(grep '^#fields' kept)" $'\tsym\t'
+	contains "$(tail -n 1 kept)" "#end"
+	run -2 cron "bash bad"
 }
 
 @test "with all three standard streams closed, no message lands in the output file" {
