@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What every filter does with a stream that is cut short, too large, or adds up to too much.
+# What every filter does with a stream that is cut up, too large, or adds up to too much.
 # shellcheck disable=SC2154 # run sets stderr
 load helper
 load streams
@@ -47,6 +47,33 @@ cuts() {
 			cuts "$STORED/$file" pmu-fmt
 		done
 	)" ""
+}
+
+@test "output does not depend on how input is cut into reads" {
+	workload dribble
+	cp "$STORED"/*.* .
+	switches 1 2 3 >sched
+	printf '\xef\xbb\xbfsep=;\r\nName;Größe\r\n"a\r\n""b";1\r\nü;2\r\nü;3' >saved.csv
+	printf 'main;f 1\nmain;g h 22\n' >folded
+	while read -r file most command; do
+		expected=$($command <"$file")
+		for seed in 1 2; do
+			same "$command: $(./dribble "$seed" "$most" <"$file" | $command 2>&1)" "$command: $expected"
+		done
+	done <<-END
+		raw.samples 99 symbolize
+		named.samples 99 histo -g
+		named.samples 99 pmu-fmt --flame
+		named.samples 99 pmu-fmt -x,
+		named.samples 99 pmu-diff callers.histogram -
+		callers.histogram 99 histo
+		callers.histogram 99 pmu-fmt
+		diff.table 9 pmu-fmt
+		sched 9 pmu-timehist
+		saved.csv 1 histo -s name --weight größe
+		saved.csv 5 pmu-fmt --from csv --json
+		folded 1 pmu-import --from folded
+	END
 }
 
 # refused MESSAGE PRODUCER COMMAND...: each shell command refuses what the producer writes, which may
