@@ -21,14 +21,14 @@ watch_memory() {
 # median <NUMBERS
 median() { sort -n | awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)] }'; }
 
-# is_level LOG TOOL...: compares the second fifth of the run with the last. A median is blind to a
-# queue that was full for a moment.
+# is_level LOG TOOL...: compares the peak of the first half, since tables are swept only now and
+# then, with the median of the last fifth, which is blind to a queue that was full for a moment.
 is_level() {
 	local tool sizes fifth early late status=0
 	for tool in "${@:2}"; do
 		mapfile -t sizes < <(awk -v tool="$tool" '$1 == tool { print $2 }' "$1")
 		fifth=$((${#sizes[@]} / 5))
-		early=$(printf '%s\n' "${sizes[@]:fifth:fifth}" | median)
+		early=$(printf '%s\n' "${sizes[@]:0:5*fifth/2}" | sort -n | tail -n 1)
 		late=$(printf '%s\n' "${sizes[@]:4*fifth}" | median)
 		note "$tool: $early KB early, $late KB late"
 		((fifth > 0 && late <= early + early / 20 + 512)) || status=1
@@ -61,7 +61,11 @@ soak() {
 @test "pmu-top and histo -d stay level through ten minutes of processes that come and go" {
 	cat >churn <<-'END'
 		#!/usr/bin/env bash
-		while ((SECONDS < $1)); do ./acts "name=job$((++count))" a thread=1 b sleep=10; done
+		# 20 a second by the clock: memory follows what is alive, so the pace must be steady.
+		while ((SECONDS < $1)); do
+			./acts "name=job$((++count))" a thread=1 b
+			while ((count > 20 * SECONDS)); do sleep 0.1; done
+		done
 		echo "$count" >"$2"
 	END
 	chmod +x churn
@@ -78,8 +82,9 @@ soak() {
 	tmux -S socket send-keys q
 	wait "$PID"
 	note "$(cat piped) processes; the pipeline, and then pmu-top with its stages:"
-	is_level pipeline-memory pmu-sample symbolize histo fmt
-	is_level top-memory pmu-top pmu-sample symbolize histo
+	is_level pipeline-memory pmu-sample symbolize histo fmt || grew=pipeline
+	is_level top-memory pmu-top pmu-sample symbolize histo || grew+=" pmu-top"
+	same "${grew-}" ""
 }
 
 @test "a reader that pauses for 5 s loses nothing at 4 kHz, with stacks" {
