@@ -14,7 +14,7 @@ cron() {
 		run -0 --separate-stderr cron "$line"
 		same "$line: $stderr" "$line: "
 	done <<-EOF
-		pmu-sample ${EXACT[*]} -g ./acts a b | symbolize | zstd -q >kept.zst
+		pmu-sample -e page-faults:u -c 25 -g ./acts a b | symbolize | zstd -q >kept.zst
 		zstdcat kept.zst | histo | pmu-fmt >table
 		zstdcat kept.zst | pmu-fmt --flame >flame.svg
 		pmu-sample ${EXACT[*]} --duration 0.1 -o raw ./acts await=never
