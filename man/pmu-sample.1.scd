@@ -106,7 +106,7 @@ A command is sampled from its exec, with its threads and children. With *-a*, *-
 ## What a sample holds
 
 *-g*, *--stacks*
-	The whole call stack: unwound from a 32 KiB copy by the binaries' CFI, and continued along
+	The whole call stack: unwound from a 48 KiB copy by the binaries' CFI, and continued along
 	frame pointers. The copy never enters the stream.
 
 *--call-graph* _method_

@@ -63,7 +63,7 @@ static const struct stack_frame *frame_at(const struct walk *walk, const struct 
 
 static const struct stack_frame *next_frame(const struct walk *walk, const struct strand *strand)
 {
-	if (walk->frames.count >= strand->length)
+	if (!strand->first || walk->frames.count >= strand->length)
 		return NULL;
 	const struct stack_frame *frame = frame_at(walk, strand, walk->frames.count);
 
@@ -78,7 +78,7 @@ static uint32_t branch_for(struct branches *branches, struct idmap *places,
 		return 0;
 	uintptr_t place = (uintptr_t)idmap_get(places, (uintptr_t)frame);
 
-	if (place)
+	if (place && place <= branches->count)
 		return (uint32_t)place - 1;
 	array_push(branches, (struct branch){ frame });
 	if (branches->count > 1)

@@ -5,10 +5,10 @@
 
 #include "base/file.h"
 
-static bool has_option(struct str options, const char *wanted)
+static bool has_option(struct str options, struct str wanted)
 {
 	for (struct str option; str_split(&options, ',', &option);)
-		if (str_is(option, wanted))
+		if (str_equal(option, wanted))
 			return true;
 	return false;
 }
@@ -23,7 +23,7 @@ bool cgroup_find_mount(struct str mounts, struct buf *out)
 			   options = str_word(&line);
 
 		/* A controller that is mounted as version 1 is absent from version 2. */
-		if (str_is(type, "cgroup") && has_option(options, "perf_event")) {
+		if (str_is(type, "cgroup") && has_option(options, STR("perf_event"))) {
 			found = folder;
 			break;
 		}

@@ -32,7 +32,7 @@ enum {
 
 enum {
 	/* Enough for all but a few in 10,000 stacks of an interpreter or a compiler. */
-	DEFAULT_STACK_COPY = 32 << 10,
+	DEFAULT_STACK_COPY = 48 << 10,
 	LARGEST_STACK_COPY = 65528,
 	LARGEST_RING = 1 << 30,
 };

@@ -70,7 +70,7 @@ job_slowdown() {
 	cd "$SCRATCH" || exit
 	slowdown 'Work sampled at 25 kHz' '-F 25000' '-F 25000'
 	slowdown '... at 4 kHz, frame pointers' '-F 4000 --call-graph fp' '-F 4000 -g'
-	slowdown '... at 4 kHz, -g' '-F 4000 -g' '-F 4000 --call-graph dwarf,32768'
+	slowdown '... at 4 kHz, -g' '-F 4000 -g' '-F 4000 --call-graph dwarf,49152'
 }
 
 job_size() {
