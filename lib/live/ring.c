@@ -13,7 +13,7 @@ bool ring_map(struct ring *ring, int fd, size_t size)
 
 	if (start == MAP_FAILED)
 		return false;
-	*ring = (struct ring){ fd, (void *)start, start + page, size };
+	*ring = (struct ring){ (void *)start, start + page, size, .fd = fd };
 	return true;
 }
 
@@ -25,8 +25,7 @@ void ring_close(struct ring *ring)
 
 struct ring ring_make(size_t size)
 {
-	return (struct ring){ -1, xcalloc(1, sizeof(struct perf_event_mmap_page)), xmalloc(size),
-			      size };
+	return (struct ring){ xcalloc(1, sizeof(struct perf_event_mmap_page)), xmalloc(size), size, .fd = -1 };
 }
 
 size_t ring_unread(const struct ring *ring)

@@ -6,12 +6,12 @@
 #include "base/str.h"
 
 struct ring {
-	int fd; /* -1 for one that ring_make made */
 	struct perf_event_mmap_page *control;
 	char *data;
 	size_t size; /* of the data; a power of two */
 	uint64_t head, tail;
 	uint64_t last_tail; /* at the last refresh */
+	int fd; /* -1 for one that ring_make made */
 	bool was_full; /* or so nearly that records may have been lost; the caller clears it */
 };
 

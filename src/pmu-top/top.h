@@ -34,7 +34,7 @@ struct traffic {
 
 struct top {
 	struct options options;
-	bool is_interactive;
+	bool is_interactive, is_over;
 
 	struct child sampler, symbolize, histo;
 	struct input input;
@@ -62,5 +62,4 @@ struct top {
 	const struct binding *prompting;
 	struct buf typed, notice;
 	size_t row_choice;
-	bool is_over;
 };
