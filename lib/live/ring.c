@@ -25,7 +25,8 @@ void ring_close(struct ring *ring)
 
 struct ring ring_make(size_t size)
 {
-	return (struct ring){ xcalloc(1, sizeof(struct perf_event_mmap_page)), xmalloc(size), size, .fd = -1 };
+	return (struct ring){ xcalloc(1, sizeof(struct perf_event_mmap_page)), xmalloc(size), size,
+			      .fd = -1 };
 }
 
 size_t ring_unread(const struct ring *ring)
