@@ -13,6 +13,7 @@ struct transcript {
 	struct kernel_names kernel;
 	const char *jit_advice; /* the last that was written */
 	uint64_t last_time_ns, batch, files_checked_ns;
+	bool has_met_jit;
 	struct process *sampled;
 	struct ranges_hints hints; /* for the mappings of all processes */
 	struct cgroups cgroups;

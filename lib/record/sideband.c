@@ -53,9 +53,15 @@ void scribe_end_process(struct process *process, void *context)
 
 struct jit *scribe_jit_of(struct transcript *transcript, struct process *process, uint64_t time_ns)
 {
+	transcript->has_met_jit = true;
 	if (!process->jit)
 		process->jit = jit_open(process->pid, time_ns, &transcript->setup, transcript->out);
 	return process->jit;
+}
+
+bool transcript_has_met_jit(const struct transcript *transcript)
+{
+	return transcript->has_met_jit;
 }
 
 void transcript_hides_maps(struct transcript *transcript, int32_t pid)

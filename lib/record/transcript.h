@@ -92,6 +92,8 @@ void transcript_write_sample(struct transcript *transcript, const struct record 
 /* If its unknown code is ever hit, the stream will say why it has no names. */
 void transcript_hides_maps(struct transcript *transcript, int32_t pid);
 bool transcript_has_exited(const struct transcript *transcript, int32_t tid);
+/* Whether any process has had anonymous code. */
+bool transcript_has_met_jit(const struct transcript *transcript);
 /* Takes MMAP (of user memory), COMM, FORK, EXIT, KSYMBOL, CGROUP and NAMESPACES records, and
  * ignores the others. */
 void transcript_sideband(struct transcript *transcript, const struct record *record);

@@ -15,9 +15,12 @@
 #include "pmu-sample/setup.h"
 #include "stream/meta.h"
 
-/* Well within the stream's promise of 100 ms. Writing no oftener than this, unless a batch is full,
- * also keeps a system-wide trace from feeding on the pipeline's own system calls. */
-#define TICK_NS (40 * NS_PER_MS)
+/* Within the stream's promise of 100 ms; each tick wakes every stage, with its caches cold. Writing
+ * no oftener than this, unless a batch is full, also keeps a system-wide trace from feeding on the
+ * pipeline's own system calls. */
+#define TICK_NS (80 * NS_PER_MS)
+/* The entries of a JIT's map are dated by the tick in which they appear. */
+#define SHORT_TICK_NS (40 * NS_PER_MS)
 
 enum { QUEUE_PER_CPU = 32 << 20, LARGEST_DEFAULT_QUEUE = 1 << 30, CPUS_PER_DRAIN_THREAD = 32 };
 
@@ -162,7 +165,7 @@ static enum ending sample(struct run *run)
 	fds[PUMPS] = (struct pollfd){ run->pumps ? pumps_fd(run->pumps) : -1, POLLIN };
 	for (size_t i = 0; i < rings->count; i++)
 		fds[FIRST_RING + i] = (struct pollfd){ rings->items[i].fd, POLLIN };
-	for (uint64_t tick_ns = MIN(run->start_ns + TICK_NS, end_ns); !ending;) {
+	for (uint64_t tick_ns = MIN(run->start_ns + SHORT_TICK_NS, end_ns); !ending;) {
 		uint64_t now_ns = clock_now_ns();
 		struct timespec timeout = clock_timespec(tick_ns > now_ns ? tick_ns - now_ns : 0);
 
@@ -174,7 +177,7 @@ static enum ending sample(struct run *run)
 		drain_rings(&run->drain, run->pumps ? pumps_reached(run->pumps) : now_ns);
 		if (now_ns < tick_ns && !signalled && !requested && !fds[OUTPUT].revents)
 			continue;
-		tick_ns = MIN(now_ns + TICK_NS, end_ns);
+		tick_ns = MIN(now_ns + (transcript_has_met_jit(run->drain.transcript) ? SHORT_TICK_NS : TICK_NS), end_ns);
 		publish(run, requested);
 		progress_update(&progress, now_ns - run->start_ns, run->drain.samples,
 				run->drain.lost);

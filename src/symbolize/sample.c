@@ -16,10 +16,12 @@ struct origin {
 	bool in_kernel;
 };
 
-/* The process of the last record, which holds until the next metadata line. */
+enum { RECENT_BITS = 8 };
+
+/* The processes of the last records, which hold until the next metadata line. */
 struct recent {
-	uint64_t pid; /* the bytes of the field */
-	struct space *space;
+	uint64_t pids[1 << RECENT_BITS]; /* the bytes of the field; 0 in a free slot */
+	struct space *spaces[1 << RECENT_BITS];
 };
 
 static struct space *find_space(struct section *section)
@@ -32,6 +34,21 @@ static struct space *find_space(struct section *section)
 	if (!num_parse_u64(text, &pid) && !metadata_pid(text, &pid))
 		input_bad_value(section->input, section->layout.pid);
 	return idmap_get(&section->spaces, pid) ?: section->stranger;
+}
+
+static INLINE struct space *space_of(struct section *section, struct str pid, struct recent *recent)
+{
+	uint64_t key;
+
+	memcpy(&key, pid.ptr, sizeof key);
+	key &= pid.len < sizeof key ? ~(UINT64_MAX << 8 * pid.len) : 0;
+	size_t slot = key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECENT_BITS);
+
+	if (!key || recent->pids[slot] != key) {
+		recent->pids[slot] = key;
+		recent->spaces[slot] = find_space(section);
+	}
+	return recent->spaces[slot];
 }
 
 static struct origin origin_of_odd_mode(struct section *section, struct space *space,
@@ -53,18 +70,13 @@ static INLINE struct origin origin_of(struct section *section, const struct fiel
 {
 	const struct layout *layout = &section->layout;
 	struct str mode = layout->mode < 0 ? STR("") : fields_get(fields, layout->mode);
-	struct str pid = fields_get(fields, layout->pid);
-	uint64_t key;
+	struct space *space = space_of(section, fields_get(fields, layout->pid), recent);
 
-	memcpy(&key, pid.ptr, sizeof key);
-	key &= ~(UINT64_MAX << 8 * (pid.len % sizeof key));
-	if (!recent->space || key != recent->pid || !key || pid.len >= sizeof key)
-		*recent = (struct recent){ pid.len < sizeof key ? key : 0, find_space(section) };
-	if (recent->space->late)
-		space_advance(recent->space, section_time_ns(section));
+	if (space->late)
+		space_advance(space, section_time_ns(section));
 	if (mode.len == 1 && (*mode.ptr == 'u' || *mode.ptr == 'k'))
-		return (struct origin){ recent->space, *mode.ptr == 'k' };
-	return origin_of_odd_mode(section, recent->space, mode);
+		return (struct origin){ space, *mode.ptr == 'k' };
+	return origin_of_odd_mode(section, space, mode);
 }
 
 /* Memoises the current record's names and extras, and returns the names. */
@@ -233,9 +245,10 @@ static void rewrite(struct section *section, const struct fields *fields, struct
 enum item sample_name_run(struct section *section)
 {
 	struct input *input = section->input;
-	struct recent recent = { 0 };
+	struct recent recent;
 	enum item item;
 
+	memset(recent.pids, 0, sizeof recent.pids);
 	section_bound_memory(section);
 	do {
 		if (section->layout.only_appends)

@@ -81,19 +81,26 @@ race() {
 	BEST_NAME=$(name_of_peer "${peers[i]}")
 }
 
-# cat_limit 'OURS': how long cat takes to send through a pipe what the pipes of OURS carry.
+# cat_limit 'OURS': how long cat takes to read the files that OURS reads, and to send through a pipe
+# what the pipes of OURS carry.
 cat_limit() {
-	local stages=$1 round
+	local stages=$1 files=() round word time
 	[[ $stages == *' | '* ]] || return 0
+	for word in ${stages%% | *}; do [[ ! -f $word ]] || files+=("$word"); done
 	while [[ $stages == *' | '* ]]; do
 		stages=${stages% | *}
 		time_once stage "$stages"
 		cat stage.out
 	done >carried
-	rm -f cat.times
-	for ((round = 0; round < 7; round++)); do OUTPUT=/dev/null time_once cat 'cat carried | cat'; done
+	sync carried
+	rm -f read.times send.times
+	for ((round = 0; round < 7; round++)); do
+		OUTPUT=/dev/null time_once read "cat ${files[*]}"
+		OUTPUT=/dev/null time_once send 'cat carried | cat'
+	done
 	rm carried stage.*
-	echo "$(duration "$(median 1 cat)"), $(ratio "$(median 1 ours)" "$(median 1 cat)")"
+	time=$(echo "$(median 1 read) $(median 1 send)" | awk '{ print $1 + $2 }')
+	echo "$(duration "$time"), $(ratio "$(median 1 ours)" "$time")"
 }
 
 # both COLUMN FORMAT: "ours / peer" for the last race.

@@ -22,6 +22,7 @@ record() {
 	local each=(xargs -I {})
 	case $1 in
 	flat | flat2) sampled "$1" 25000 -- "$PYTHON" "$WORKLOADS/mixed.py" "$(tenths 20)" ;;
+	large) sampled "$1" 50000 -- "$PYTHON" "$WORKLOADS/mixed.py" "$(tenths 40)" ;;
 	small) sampled "$1" 4000 -- "$PYTHON" "$WORKLOADS/mixed.py" "$(tenths 3)" ;;
 	dwarf) sampled "$1" 4000 --call-graph dwarf -- "$PYTHON" "$WORKLOADS/mixed.py" "$(tenths 8)" ;;
 	stacks) sampled "$1" 25000 -g -- node --perf-basic-prof --no-logfile-per-isolate "$WORKLOADS/mixed.js" "$(tenths 20)" ;;

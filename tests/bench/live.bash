@@ -33,9 +33,9 @@ live_view() {
 	local target=$! round
 	rm -f ours.times peer.times
 	for ((round = 0; round < 3; round++)); do
-		time_view ours /dev/null pmu-top --stdio -F 4000 -p "$target" "${@:2}"
+		time_view ours /dev/null pmu-top --stdio -E 20 -F 4000 -p "$target" "${@:2}"
 		# perf top needs an input that stays open.
-		time_view peer keyboard "${PERFS[0]}" top --stdio -F 4000 -p "$target" "${@:2}"
+		time_view peer keyboard "${PERFS[0]}" top --stdio -E 20 -F 4000 -p "$target" "${@:2}"
 	done
 	kill "$target"
 	wait "$target" 2>/dev/null || true

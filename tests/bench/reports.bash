@@ -37,6 +37,10 @@ job_pipe() {
 	versus '... through a pipe' 2 flat shares_agree "cat flat.raw | symbolize | $FLAT" "$REPORT -s dso,sym -i flat.data"
 }
 
+job_large() {
+	flat 'Large report, #' 5 large shares_agree
+}
+
 job_small() {
 	flat 'Small report, #' 3 small shares_agree
 }
