@@ -44,15 +44,33 @@ bool vendor_load(struct err *err)
 	       fail(err, ENODEV, "libpfm4 cannot start: %s", library.pfm_strerror(result));
 }
 
+/* NULL if there is none. The last answer is kept, since a list asks the same for each event. */
+static const char *pmu_of_type(const char *sysfs, uint32_t type)
+{
+	static char *question, *answer;
+	AUTO_FREE char *asked = xasprintf("%u %s", type, sysfs);
+	SCOPED(names_free) struct names pmus = { 0 };
+
+	if (question && strcmp(question, asked) == 0)
+		return answer;
+	free(question);
+	free(answer);
+	question = xstrdup(asked);
+	answer = NULL;
+	names_list(&pmus, PMU_FOLDER, sysfs);
+	array_each(pmu, &pmus)
+		if (!answer && file_read_integer(-1, PMU_FOLDER "/%s/type", sysfs, *pmu) == type)
+			answer = xstrdup(*pmu);
+	return answer;
+}
+
 /* The library gives the type of the PMU that it means; sysfs knows that PMU's CPUs. */
 static struct event_part *add_part_of_type(const char *sysfs, struct event *event, uint32_t type)
 {
-	SCOPED(names_free) struct names pmus = { 0 };
+	const char *pmu = pmu_of_type(sysfs, type);
 
-	names_list(&pmus, PMU_FOLDER, sysfs);
-	array_each(pmu, &pmus)
-		if (file_read_integer(-1, PMU_FOLDER "/%s/type", sysfs, *pmu) == type)
-			return pmu_add_part(sysfs, *pmu, event);
+	if (pmu)
+		return pmu_add_part(sysfs, pmu, event);
 	event_add_part(event, type, 0);
 	return array_last(&event->parts);
 }

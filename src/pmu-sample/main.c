@@ -177,7 +177,10 @@ static enum ending sample(struct run *run)
 		drain_rings(&run->drain, run->pumps ? pumps_reached(run->pumps) : now_ns);
 		if (now_ns < tick_ns && !signalled && !requested && !fds[OUTPUT].revents)
 			continue;
-		tick_ns = MIN(now_ns + (transcript_has_met_jit(run->drain.transcript) ? SHORT_TICK_NS : TICK_NS), end_ns);
+		tick_ns =
+			MIN(now_ns + (transcript_has_met_jit(run->drain.transcript) ? SHORT_TICK_NS
+										    : TICK_NS),
+			    end_ns);
 		publish(run, requested);
 		progress_update(&progress, now_ns - run->start_ns, run->drain.samples,
 				run->drain.lost);
