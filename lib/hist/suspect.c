@@ -15,7 +15,7 @@ static bool has_total_label(const struct fields *fields)
 	struct str line = str_trim(fields->line);
 
 	for (size_t i = 0; i < COUNT_OF(labels); i++)
-		if (line.len >= strlen(labels[i]) &&
+		if (line.len && (*line.ptr | ' ') == *labels[i] && line.len >= strlen(labels[i]) &&
 		    strncasecmp(line.ptr, labels[i], strlen(labels[i])) == 0)
 			return true;
 	return false;

@@ -3,7 +3,7 @@
 #include <sys/param.h>
 
 /* Delays are cut to their first digits, so that memory does not follow the number of runs. */
-enum { DISTINCT_BELOW = 10000, FEWEST_COMPACTED = 4096 };
+enum { DISTINCT_BELOW = 10000 };
 
 static uint64_t first_digits(uint64_t value)
 {
@@ -20,20 +20,19 @@ static int by_value(const void *a, const void *b)
 		       ((const struct totals_bin *)b)->value_ns);
 }
 
-static void compact(struct totals_thread *thread)
+static void count_delay(struct totals_thread *thread, uint64_t value_ns)
 {
-	struct totals_bin *bins = thread->delays.items;
-	size_t kept = 0;
+	uintptr_t count = (uintptr_t)idmap_get(&thread->delay_counts, value_ns);
 
+	idmap_put(&thread->delay_counts, value_ns, (void *)(count + 1));
+}
+
+static void sort_delays(struct totals_thread *thread)
+{
+	idmap_each(slot, &thread->delay_counts)
+		array_push(&thread->delays, (struct totals_bin){ slot->id, (uintptr_t)slot->value });
+	idmap_free(&thread->delay_counts);
 	array_sort(&thread->delays, by_value);
-	array_each(bin, &thread->delays) {
-		if (kept && bins[kept - 1].value_ns == bin->value_ns)
-			bins[kept - 1].count += bin->count;
-		else
-			bins[kept++] = *bin;
-	}
-	thread->delays.count = kept;
-	thread->compact_at = 4 * kept;
 }
 
 static bool add_time(struct totals_sum *sum, uint64_t time_ns)
@@ -65,11 +64,8 @@ bool totals_add(struct totals *totals, const struct history_run *run)
 	    !add_time(&thread->delay, run->delay_ns) ||
 	    !add_time(&thread->pre_migration, run->pre_migration_ns))
 		return false;
-	if (run->delay_ns == HISTORY_UNKNOWN)
-		return true;
-	array_push(&thread->delays, (struct totals_bin){ first_digits(run->delay_ns), 1 });
-	if (thread->delays.count >= MAX(thread->compact_at, FEWEST_COMPACTED))
-		compact(thread);
+	if (run->delay_ns != HISTORY_UNKNOWN)
+		count_delay(thread, first_digits(run->delay_ns));
 	return true;
 }
 
@@ -96,7 +92,7 @@ static int by_run_time(const void *a, const void *b)
 void totals_finish(struct totals *totals)
 {
 	array_each(thread, &totals->threads)
-		compact(*thread);
+		sort_delays(*thread);
 	array_sort(&totals->threads, by_run_time);
 }
 
@@ -114,7 +110,8 @@ void totals_free(struct totals *totals)
 {
 	array_each(thread, &totals->threads) {
 		buf_free(&(*thread)->comm);
-		array_free(&(*thread)->delays);
+		idmap_free(&(*thread)->delay_counts);
+array_free(&(*thread)->delays);
 		free(*thread);
 	}
 	array_free(&totals->threads);

@@ -16,8 +16,8 @@ struct totals_thread {
 	struct buf comm; /* its last */
 	uint64_t runs, migrations;
 	struct totals_sum run, wait, delay, pre_migration;
+	struct idmap delay_counts; /* each pointer is a count; totals_finish moves them to delays */
 	ARRAY(struct totals_bin) delays;
-	size_t compact_at;
 };
 
 struct totals {

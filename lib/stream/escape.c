@@ -78,7 +78,7 @@ static inline void escape(struct buf *out, struct str bytes, const char also[sta
 }
 
 /* Any column can come first in some stream, and there a # would turn a record into metadata. */
-static struct str after_leading_hash(struct buf *out, struct str bytes)
+static inline struct str after_leading_hash(struct buf *out, struct str bytes)
 {
 	if (str_skip(&bytes, "#"))
 		add_escaped_byte(out, '#');

@@ -1,5 +1,7 @@
 #include "trace/field.h"
 
+#include <sys/param.h>
+
 #include "base/cursor.h"
 
 /* Sixteen digits at a time: a payload is the longest part of its line. */
@@ -15,10 +17,13 @@ bool field_unhex(struct str digits, struct buf *out)
 	for (size_t at = 0; at < digits.len; at += sizeof(bytes16)) {
 		bytes16 text = (bytes16){ 0 } + '0';
 
-		if (digits.len - at >= sizeof text)
+		if (digits.len >= sizeof text) {
+			/* The last sixteen overlap those before them. */
+			at = MIN(at, digits.len - sizeof text);
 			memcpy(&text, digits.ptr + at, sizeof text);
-		else
-			memcpy(&text, digits.ptr + at, digits.len - at);
+		} else {
+			memcpy(&text, digits.ptr, digits.len);
+		}
 		bytes16 is_letter = (bytes16)((text | ' ') - 'a' < 6);
 		pairs8 pairs = (pairs8)((text & 15) + (is_letter & 9));
 		bytes8 bytes = __builtin_convertvector(pairs << 4 | pairs >> 8, bytes8);

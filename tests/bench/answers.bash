@@ -1,9 +1,10 @@
 # shellcheck shell=bash
 # Checks that ours.out and the fastest peer's output, $BEST.out, give the same answer.
 
-# top_shares FILE: the twenty largest percentages that start a row of a report, CSV or JSON.
+# top_shares FILE: the twenty largest percentages that start a row of a report, CSV or JSON. Each
+# counts once, since overloads that call each other are one row for us and two for perf.
 top_shares() {
-	sed -nE 's/^(\{"overhead": ?| *)\+?(-?[0-9]+\.[0-9]+)[%, ].*/\2/p' "$1" | sort -gr | sed -n 1,20p
+	sed -nE 's/^(\{"overhead": ?| *)\+?(-?[0-9]+\.[0-9]+)[%, ].*/\2/p' "$1" | sort -gru | sed -n 1,20p
 }
 
 # shares_agree [TOLERANCE]: names are not compared, since aliases are chosen differently.

@@ -18,6 +18,11 @@ sampled() {
 	"${PERFS[0]}" record -q -o "$1.data" -F "${@:2}"
 }
 
+# synthesize SAMPLES BRANCHES
+synthesize() {
+	"$SCRATCH/synthesize" "$SCRATCH/program" "$(readelf -n "$SCRATCH/program" | sed -n 's/.*Build ID: //p')" "$@"
+}
+
 record() {
 	local each=(xargs -I {})
 	case $1 in
@@ -39,8 +44,8 @@ record() {
 	rustc) seq "$TENTHS" | sampled "$1" 4000 -- "${each[@]}" rustc -O -o words.o --emit=obj "$WORKLOADS/words.rs" ;;
 	cxx) seq "$TENTHS" | sampled "$1" 2000 --call-graph dwarf -- "${each[@]}" g++ -O2 -c -o /dev/null "$WORKLOADS/words.cc" ;;
 	sched) with_tracefs "${PERFS[0]}" sched record -q -m 64M -o sched.data "${PERFS[0]}" bench sched pipe -l "$(tenths 100000)" ;;
-	wide) "$SCRATCH/synthesize" "$SCRATCH/program" "$(tenths 2500000)" 0 >wide.data ;;
-	branches) "$SCRATCH/synthesize" "$SCRATCH/program" "$(tenths 100000)" 16 >branches.data ;;
+	wide) synthesize "$(tenths 2500000)" 0 >wide.data ;;
+	branches) synthesize "$(tenths 100000)" 16 >branches.data ;;
 	esac
 }
 

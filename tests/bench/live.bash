@@ -56,7 +56,7 @@ slowdown() {
 	for ((round = 0; round < 7; round++)); do
 		# shellcheck disable=SC2086 # several words
 		pmu-sample $2 -o slow.raw "$PYTHON" "$WORKLOADS/fixed.py" >>ours.times
-		((lost += $(awk -F'\t' '/^#lost.*by=(ring|queue)/ { sub(/.*\tsamples=/, ""); sum += $1 } END { print sum + 0 }' slow.raw), 1))
+		((lost += $(awk -F'\t' '/^#lost/ { sub(/.*\tsamples=/, ""); sum += $1 } END { print sum + 0 }' slow.raw), 1))
 		# shellcheck disable=SC2086
 		"${PERFS[0]}" record -q $3 -o slow.data "$PYTHON" "$WORKLOADS/fixed.py" >>peer.times 2>/dev/null
 		rm slow.raw slow.data

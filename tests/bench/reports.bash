@@ -164,7 +164,7 @@ job_diff() {
 
 job_table() {
 	# shellcheck disable=SC2016 # awk's fields
-	echo '$2 + 0 { sum[$1] += $2 } END { for (key in sum) print sum[key], key }' >"$SCRATCH/sum.awk"
+	echo '!/^#|^key/ { sum[$1] += $2 } END { for (key in sum) print sum[key], key }' >"$SCRATCH/sum.awk"
 	versus '10M records, 1M keys' 5 keys sums_agree 'histo -s key --weight bytes keys.table' 'mawk -F\t -f ../sum.awk keys.table'
 	versus '... as CSV' 2 keys sums_agree 'histo -s key --weight bytes keys.csv' 'mawk -F, -f ../sum.awk keys.csv'
 }

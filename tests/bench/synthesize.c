@@ -1,16 +1,33 @@
-/* Usage: synthesize PROGRAM SAMPLES BRANCHES
+/* Usage: synthesize PROGRAM BUILD_ID SAMPLES BRANCHES
  * Writes the perf.data of a machine that is not at hand: 256 CPUs, on which 2,048 threads of 64
  * processes run PROGRAM. Each sample has so many branch records. */
 #include <elf.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "../unit/records.h"
+#include "base/num.h"
 
 enum { CPUS = 256, PROCESSES = 64, THREADS = 32, FIRST_PID = 100000, BURST = 50, PLACES = 20000 };
 enum { PERIOD_NS = 250000, FINISHED_ROUND = 68, FILE_HEADER_SIZE = 104, FEATURE_BRANCHES = 15 };
 
 static Elf64_Phdr code;
+/* As a mapping's record has it. */
+static struct {
+	uint32_t size;
+	uint8_t bytes[20];
+} build_id;
+
+static void parse_build_id(const char *digits)
+{
+	uint64_t byte;
+
+	for (; build_id.size < sizeof build_id.bytes && digits[0] &&
+	       num_parse_hex((struct str){ digits, 2 }, &byte);
+	     digits += 2)
+		build_id.bytes[build_id.size++] = (uint8_t)byte;
+}
 
 static void find_code(const char *path)
 {
@@ -36,7 +53,7 @@ static uint64_t pick_place(void)
 {
 	double chance = drand48();
 
-	return (uint64_t)(chance * chance * chance * chance * PLACES) * 7919 % code.p_filesz;
+	return (uint64_t)(1 + chance * chance * chance * chance * PLACES) * 7919 % code.p_filesz;
 }
 
 static void end_with_ids(struct buf *data, size_t start, uint64_t ids)
@@ -58,8 +75,11 @@ static void add_process(struct buf *data, uint32_t process, const char *path)
 		add_padded(data, name);
 		end_with_ids(data, start, PAIR(pid, tid));
 	}
-	start = begin_record(data, PERF_RECORD_MMAP, PERF_RECORD_MISC_USER);
+	start = begin_record(data, PERF_RECORD_MMAP2,
+			     PERF_RECORD_MISC_USER | PERF_RECORD_MISC_MMAP_BUILD_ID);
 	ADD_WORDS(data, PAIR(pid, pid), start_in(process), code.p_filesz, code.p_offset);
+	buf_add(data, (struct str){ (const char *)&build_id, sizeof build_id });
+	ADD_WORDS(data, PAIR(PROT_READ | PROT_EXEC, MAP_PRIVATE));
 	add_padded(data, path);
 	end_with_ids(data, start, PAIR(pid, pid));
 }
@@ -115,12 +135,13 @@ int main(int argc, char **argv)
 {
 	SCOPED(buf_free) struct buf header = { 0 }, data = { 0 };
 
-	if (argc != 4)
+	if (argc != 5)
 		return 2;
-	uint64_t bursts = strtoull(argv[2], NULL, 10) / BURST;
-	uint64_t branches = strtoull(argv[3], NULL, 10);
+	uint64_t bursts = strtoull(argv[3], NULL, 10) / BURST;
+	uint64_t branches = strtoull(argv[4], NULL, 10);
 
 	find_code(argv[1]);
+	parse_build_id(argv[2]);
 	for (uint32_t process = 0; process < PROCESSES; process++)
 		add_process(&data, process, argv[1]);
 	for (uint64_t burst = 0; burst < bursts; burst++) {
