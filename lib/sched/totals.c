@@ -30,7 +30,8 @@ static void count_delay(struct totals_thread *thread, uint64_t value_ns)
 static void sort_delays(struct totals_thread *thread)
 {
 	idmap_each(slot, &thread->delay_counts)
-		array_push(&thread->delays, (struct totals_bin){ slot->id, (uintptr_t)slot->value });
+		array_push(&thread->delays,
+			   (struct totals_bin){ slot->id, (uintptr_t)slot->value });
 	idmap_free(&thread->delay_counts);
 	array_sort(&thread->delays, by_value);
 }
@@ -111,7 +112,7 @@ void totals_free(struct totals *totals)
 	array_each(thread, &totals->threads) {
 		buf_free(&(*thread)->comm);
 		idmap_free(&(*thread)->delay_counts);
-array_free(&(*thread)->delays);
+		array_free(&(*thread)->delays);
 		free(*thread);
 	}
 	array_free(&totals->threads);

@@ -85,7 +85,9 @@ static void add_file_trouble(const struct file *file, struct buf *out)
 	const char *cure = "use symbolize --symfs or --debuginfod";
 
 	if (str_is(file->identity, "unknown"))
-		buf_add_text(out, "could not be identified: it was gone too soon (delete it later), or a recording from elsewhere has no build id for it");
+		buf_add_text(
+			out,
+			"could not be identified: it was gone too soon (delete it later), or a recording from elsewhere has no build id for it");
 	else if (file->trouble == ESTALE)
 		buf_printf(out, "is now another build than %s; install that one, or %s",
 			   file->identity.ptr, cure);
