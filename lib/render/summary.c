@@ -109,7 +109,7 @@ static struct str key_value(struct str line, size_t index)
 	return meta_get(line, key);
 }
 
-static bool take_total(struct summary *summary, struct str line, struct err *err)
+static bool take_total(struct summary *summary, struct str line, const struct look *look, struct err *err)
 {
 	struct summary_event *event = event_named(summary, meta_get(line, "event"));
 	const struct choice *choice = &summary->choice;
@@ -118,6 +118,8 @@ static bool take_total(struct summary *summary, struct str line, struct err *err
 	if (!meta_get_u64(line, "depth", &depth) || (depth && depth >= choice->keys.count))
 		return fail(err, EINVAL,
 			    "#total needs a depth that is less than the number of #keys");
+	if (depth && !look->hierarchy)
+		return true;
 	line = arena_copy(&summary->arena, line);
 	if (!depth) {
 		event->total = line;
@@ -188,14 +190,14 @@ struct str summary_comm(struct summary *summary, const struct summary_entry *ent
 	return comm ? *comm : (struct str){ 0 };
 }
 
-static bool take_meta(struct summary *summary, struct str line, struct err *err)
+static bool take_meta(struct summary *summary, struct str line, const struct look *look, struct err *err)
 {
 	struct str name = meta_name(line);
 
 	if (str_is(name, "call") || str_is(name, "chain"))
 		return take_call(summary, line, err);
 	if (str_is(name, "total"))
-		return take_total(summary, line, err);
+		return take_total(summary, line, look, err);
 	if (str_is(name, "row"))
 		take_row_details(summary, line);
 	else if (str_is(name, "comm"))
@@ -217,7 +219,7 @@ bool summary_take(struct summary *summary, enum item item, const struct reader *
 		  const struct look *look, struct err *err)
 {
 	if (item == ITEM_META)
-		return take_meta(summary, reader->fields.line, err);
+		return take_meta(summary, reader->fields.line, look, err);
 	if (item == ITEM_COLUMNS)
 		return take_columns(summary, &reader->columns, look, err);
 	if (item == ITEM_RECORD)

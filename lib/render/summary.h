@@ -17,7 +17,7 @@ struct summary_entry {
 struct summary_event {
 	struct str name, unit;
 	struct str total; /* its #total line of depth 0, if there is one */
-	ARRAY(struct summary_entry) subtotals;
+	ARRAY(struct summary_entry) subtotals; /* only for a hierarchy */
 	ARRAY(struct summary_entry) rows;
 };
 

@@ -15,6 +15,12 @@ shares_agree() {
 			END { exit bad || !NR }'
 }
 
+# The lines of our call graphs start with a share too, so only those with two are kept.
+graph_rows_agree() {
+	sed -i -nE '/^ *[0-9.]+% +[0-9.]+% /p' ours.out
+	shares_agree 0.1
+}
+
 # selves_agree INPUT KEYS: for jobs whose rows differ by design. perf gives each address of stripped
 # code a row, and unwinders differ on stacks that were cut; the samples' own shares must be equal.
 selves_agree() {
@@ -41,5 +47,5 @@ samples_agree() {
 }
 
 sums_agree() {
-	cmp -s <(awk -F'\t' '!/^#/ { print $3, $NF }' ours.out | sort) <(sort "$BEST.out")
+	cmp -s <(awk -F'\t' '!/^#/ { print $3, $5 }' ours.out | sort) <(sort "$BEST.out")
 }

@@ -95,7 +95,7 @@ job_stackless() {
 }
 
 job_graph() {
-	versus '... as a call graph' 15 stacks 'shares_agree 0.1' 'symbolize --no-inline stacks.raw | histo -g -s dso,sym | fmt' \
+	versus '... as a call graph' 15 stacks graph_rows_agree 'symbolize --no-inline stacks.raw | histo -g -s dso,sym | fmt' \
 		"$REPORT -s dso,sym --children --no-inline -i stacks.data"
 }
 
