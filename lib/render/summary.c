@@ -109,7 +109,8 @@ static struct str key_value(struct str line, size_t index)
 	return meta_get(line, key);
 }
 
-static bool take_total(struct summary *summary, struct str line, const struct look *look, struct err *err)
+static bool take_total(struct summary *summary, struct str line, const struct look *look,
+		       struct err *err)
 {
 	struct summary_event *event = event_named(summary, meta_get(line, "event"));
 	const struct choice *choice = &summary->choice;
@@ -190,7 +191,8 @@ struct str summary_comm(struct summary *summary, const struct summary_entry *ent
 	return comm ? *comm : (struct str){ 0 };
 }
 
-static bool take_meta(struct summary *summary, struct str line, const struct look *look, struct err *err)
+static bool take_meta(struct summary *summary, struct str line, const struct look *look,
+		      struct err *err)
 {
 	struct str name = meta_name(line);
 
