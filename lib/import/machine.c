@@ -16,6 +16,9 @@ enum { CLOCK_DRIFT_DIVISOR = 1000 };
 /* How long perf may take from its last sample to its last write. */
 #define WINDING_UP_NS (10 * NS_PER_SECOND)
 
+/* A file's time is that of the kernel's last tick, so it was written up to this much later. */
+#define LONGEST_TICK_NS (10 * NS_PER_MS)
+
 static bool stat_mapped(const struct record_mmap *map, struct stat *status)
 {
 	AUTO_FREE char *path = str_dup(map->path);
@@ -64,7 +67,7 @@ static uint64_t latest_by_file(const struct machine *machine, uint64_t time_ns)
 		return UINT64_MAX;
 	/* What perf found running at its start has no time. */
 	time_ns = time_ns ?: machine->recording->first_sample_ns;
-	return machine->written_utc_ns - (time_ns < last_ns ? last_ns - time_ns : 0);
+	return machine->written_utc_ns + LONGEST_TICK_NS - (time_ns < last_ns ? last_ns - time_ns : 0);
 }
 
 /* The same, since it was made in this boot or in an earlier one. */
@@ -108,7 +111,7 @@ static void doubt_newer_file(const struct machine *machine, struct record *recor
 	if (is_newer || changed_ns > latest_by_boot(record->time_ns))
 		map->inode = 0;
 	/* perf reads build ids as it ends, from whatever is at the path by then. */
-	if (is_newer && changed_ns <= machine->written_utc_ns)
+	if (is_newer && changed_ns <= machine->written_utc_ns + LONGEST_TICK_NS)
 		map->build_id.len = 0;
 }
 

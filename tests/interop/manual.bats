@@ -6,7 +6,7 @@ load ../manual
 @test "the examples that need perf, Go, parallel, SQLite or setcap run" {
 	local page
 	prepare_examples
-	export PARALLEL_HOME=$SCRATCH/.parallel
+	export PARALLEL_HOME=$SCRATCH/.parallel SHELL=$BASH
 	perf record -q -g -e cpu-clock -o pmu-import.data ./solver
 	perf script -i pmu-import.data >out.perf
 	# Many on one CPU, so that some run is delayed.

@@ -61,7 +61,7 @@ with_frames() {
 		fn main() {
 		    let mut pages = vec![0u8; 102 << 21];
 		    work(&mut pages);
-		    std::hint::black_box(&pages);
+		    unsafe { std::ptr::read_volatile(&pages[1 << 21]) };
 		}
 	EOF
 	rustc -O -g touch.rs
