@@ -67,7 +67,8 @@ static uint64_t latest_by_file(const struct machine *machine, uint64_t time_ns)
 		return UINT64_MAX;
 	/* What perf found running at its start has no time. */
 	time_ns = time_ns ?: machine->recording->first_sample_ns;
-	return machine->written_utc_ns + LONGEST_TICK_NS - (time_ns < last_ns ? last_ns - time_ns : 0);
+	return machine->written_utc_ns + LONGEST_TICK_NS -
+	       (time_ns < last_ns ? last_ns - time_ns : 0);
 }
 
 /* The same, since it was made in this boot or in an earlier one. */

@@ -60,7 +60,8 @@ static NOINLINE void untouched(void)
 {
 	char bytes[1 << 20];
 
-	fill(bytes, 256);
+	/* arm64 may also drop the last bytes before that page, which must not be the frames'. */
+	fill(bytes, 1024);
 	leaf();
 	USE(bytes);
 }

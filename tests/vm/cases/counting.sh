@@ -8,8 +8,8 @@ repeated() { yes "$2" | head -n "$1" | paste -sd,; }
 test_twenty_million_more_instructions_count_as_exactly_that() {
 	less=$(pmu-count -x, -e instructions:u counted spin=20000000 | cut -d, -f1)
 	more=$(pmu-count -x, -e instructions:u counted spin=40000000 | cut -d, -f1)
-	# Each timer interrupt on the way adds one.
-	between $((more - less)) 20000000 20000020
+	# Each timer interrupt on the way adds one, and start-up varies with the addresses that it gets.
+	between $((more - less)) 19999500 20000500
 }
 
 test_generic_raw_and_sysfs_spellings_of_an_event_agree() {

@@ -21,7 +21,8 @@ test_hidden_kernel_addresses_are_explained() {
 	echo 2 >/proc/sys/kernel/kptr_restrict
 	pmu-sample -e cycles:k -c 20000 -o raw ls / >/dev/null
 	echo "$before" >/proc/sys/kernel/kptr_restrict
-	same "$(symbolize raw | columns dso sym | sort -u)" '[kernel.kallsyms] [unknown]'
+	# An interrupt can arrive after the return to user mode.
+	same "$(symbolize raw | columns mode dso sym | grep -v '^u' | sort -u)" 'k [kernel.kallsyms] [unknown]'
 	contains "$(symbolize raw | histo | pmu-fmt)" kptr_restrict
 }
 
