@@ -6,6 +6,8 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BIN=${PMUPIPE_BIN:-$ROOT/bin}
 PATH=$BIN:$PATH
 export LC_ALL=C.UTF-8
+# They name descriptors that bats has put to other uses, and rustc would trust them.
+unset MAKEFLAGS MFLAGS
 
 # A file with a setup or teardown of its own calls these two from it.
 enter_scratch() {

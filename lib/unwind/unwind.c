@@ -248,9 +248,10 @@ static bool add_callers(struct walk *walk)
 			return chain_follow(walk, rule);
 		uint64_t pc = walk->registers.values[walk->machine.pc];
 
-		/* Runtimes that make their own stacks end them with a return address of 0. */
+		/* Runtimes that make their own stacks end them with a return address of 0. In Go,
+		 * that is rather the top of a stack to which the function has just moved. */
 		if (!pc)
-			return !signal_frame;
+			return !signal_frame && !(rule->kind == RULE_GO && walk->interrupted);
 		walk->interrupted = signal_frame;
 		if (!walk_add_frame(walk, pc - !signal_frame))
 			return false;
