@@ -206,8 +206,12 @@ The source writes down the names that a later stage could not look up. Names are
 *#sym* file start size vaddr source name
 	A function of the file with this build id or stamp, at this offset in the file. _source_
 	tells apart static functions of one name. _vaddr_ is its ELF address, by which
-	one with an empty _name_ is called. The line holds for the whole section: when a file vanishes during
-	a run, its names follow samples that need them.
+	one with an empty _name_ is called. The line holds for earlier samples too: when a file
+	vanishes during a run, its names follow samples that need them.
+
+*#forget* file
+	No process has this file mapped, and its *#sym* lines need not be kept. If it is mapped again,
+	its names come anew.
 
 *#sym* pid start size late since name
 	JIT code, in place of whatever was there. With *late=1* the line follows the samples that it
@@ -234,7 +238,8 @@ The source writes down the names that a later stage could not look up. Names are
 	The kernel paused the event so many times, because its interrupts took too long.
 
 *#unnamed* dso samples of cause
-	From *symbolize*(1): so many of all samples have no function name, why, and the cure.
+	From *symbolize*(1): so many of all samples have no function name, why, and the cure. Of
+	thousands of files, those with the fewest such samples share the _dso_ *[others]*.
 
 *#truncated* stacks of cause
 	From *symbolize*(1): so many of all stacks are cut, why, and the cure.

@@ -10,6 +10,14 @@ late() { line '#sym' "pid=$1" start=0x1000 size=0x10 late=1 "${@:3}" "name=$2"; 
 # Samples of another process, far more than any buffer holds.
 filler() { yes "$(sample 9 0x1)" | head -40000; }
 
+# crowd COUNT: so many programs, each with a file of its own and one sample.
+crowd() {
+	seq "$1" | awk -v OFS='\t' -v sample="$(sample 7 0x1001)" '{
+		print "#mmap", "pid=7", "start=0x1000", "size=0x1000", "build_id=00" $1, "path=/nowhere/" $1
+		print "#sym", "file=00" $1, "start=0x0", "size=0x10", "name=in_" $1
+		print sample "\n#exit", "pid=7\n#forget", "file=00" $1 }'
+}
+
 # From a file, a pipe, and a pipe that delivers odd pieces: all must give the same bytes.
 from_everywhere() {
 	symbolize raw >named
@@ -43,6 +51,36 @@ from_everywhere() {
 	mkdir spool
 	same "$(TMPDIR=$PWD/spool from_everywhere)" 'in_aa in_bb in_cc'
 	same "$(ls -A spool)" ''
+}
+
+@test "names hold until they are withdrawn, and those that come anew outlast the withdrawal" {
+	{
+		header && gone 1 && told 0x0 first && sample 1 0x1001 && line '#exit' pid=1
+		# The search for this file's name passes the lines below before their time.
+		gone 2 1234abcd && sample 2 0x1001 && crowd 3000 | grep '^#'
+		gone 1 && sample 1 0x1001 && line '#exit' pid=1 && line '#forget' file=abcdef12
+		gone 1 && told 0x10 anew && sample 1 0x1011
+		told 0x0 other 1234abcd && sample 2 0x1002 && echo '#end'
+	} >raw
+	same "$(from_everywhere)" 'first other first anew other'
+}
+
+@test "memory does not grow with the files that have come and gone" {
+	named() { { header && crowd 200000 && echo '#end'; } | (ulimit -v 200000 && symbolize); }
+	same "$(named | columns dso sym | awk '"in_" $1 == $2' | wc -l)" 200000
+}
+
+@test "of very many unnamed files the worst is listed, and all samples are counted" {
+	{
+		header && line '#run' clock=perf
+		crowd 5000 | grep -v '^#sym'
+		gone 1 && sample 1 0x1001 && sample 1 0x1002 && sample 1 0x1003
+		crowd 5000 | grep -v '^#sym'
+		sample 1 0x1001 && echo '#end'
+	} | symbolize >named
+	same "$(($(grep -oP '^#unnamed.*\tsamples=\K\d+' named | paste -sd+)))" 10004
+	same "$(unnamed <named | head -2 | cut -d' ' -f2 | paste -sd' ')" 'dso=[others] dso=gone'
+	contains "$(unnamed <named | grep gone)" 'samples=4 '
 }
 
 @test "names are not taken from the next section" {

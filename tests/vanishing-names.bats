@@ -44,6 +44,14 @@ remove_maps_of() {
 	same "$(zstd -c raw | zstdcat | touches)" "a=100 b=200"
 }
 
+@test "a private binary is named again after a thousand others have pushed it out" {
+	workload acts -Wl,--build-id=none
+	chmod 700 .
+	pmu-sample "${EXACT[@]}" -o raw bash "$ROOT/tests/workloads/disposable.bash" 1100 ./acts a
+	grep -qx "#forget.file=$(grep -m1 -oP 'stamp=\K[^\t]+(?=.*/acts$)' raw)" raw
+	same "$(symbolize raw | tally dso sym | grep ' acts touch_')" "200 acts touch_a"
+}
+
 @test "a binary replaced by another build keeps its own names" {
 	build_impostor
 	sample_while mv impostor acts

@@ -129,6 +129,18 @@ void dict_put_many(struct dict *dict, const struct str *keys, size_t count, void
 	}
 }
 
+void dict_sift(struct dict *dict, bool (*keeps)(void *value, void *context), void *context)
+{
+	struct dict kept = { dict->value_size };
+
+	dict_each(void, value, dict)
+		if (keeps(value, context))
+			memcpy(dict_put(&kept, dict_key(dict, value), NULL), value,
+			       dict->value_size);
+	dict_free(dict);
+	*dict = kept;
+}
+
 size_t dict_memory(const struct dict *dict)
 {
 	return dict->arena.size + dict->slot_count * sizeof *dict->slots +

@@ -1,6 +1,6 @@
 /* Byte strings to values of one size: the table behind interning, memoising and grouping.
- * Keys are copied. Values start zeroed, never move, and are kept in the order of their arrival.
- * Nothing is removed singly: an owner that must bound its memory frees the whole. */
+ * Keys are copied. Values start zeroed, stay in place, and are kept in the order of their arrival.
+ * Nothing is removed singly: an owner that must bound its memory frees or sifts the whole. */
 #pragma once
 #include <stdint.h>
 
@@ -36,6 +36,8 @@ void dict_put_many(struct dict *dict, const struct str *keys, size_t count, void
 struct str dict_key(const struct dict *dict, const void *value);
 /* A value's place in dict->values. */
 uint32_t dict_index(const void *value);
+/* Keeps the entries for which keeps is true. They move, and get new indexes. */
+void dict_sift(struct dict *dict, bool (*keeps)(void *value, void *context), void *context);
 size_t dict_memory(const struct dict *dict);
 /* Leaves the dict empty and ready for use. */
 void dict_free(struct dict *dict);

@@ -30,7 +30,7 @@ static const char *const dropped[] = {
 	"mmap",	   "sym",      "fork",	  "exit",  "exec",	"kmap", "kernel",
 	"pending", "nameless", "cpu",	  "call",  "chain",	"row",	"total",
 	"comm",	   "keys",     "view",	  "limit", "callgraph", "diff", "format",
-	"string",  "trace",    "refresh", "gap",
+	"string",  "trace",    "refresh", "gap",   "forget",
 };
 
 void quality_init(struct quality *quality)

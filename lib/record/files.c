@@ -89,6 +89,15 @@ static struct mapped_file **slot_in(struct dict *dict, struct str key)
 	return dict_put(dict, key, NULL);
 }
 
+static void withdraw_names(struct files *files, const struct mapped_file *file)
+{
+	if (!file->told.count)
+		return;
+	meta_begin(files->out, "forget");
+	meta_add_text(files->out, "file", str_of(file->identity));
+	meta_end(files->out);
+}
+
 /* Forgets the files that no process has mapped any more, once there are many. */
 static void sweep(struct files *files)
 {
@@ -109,6 +118,7 @@ static void sweep(struct files *files)
 		struct mapped_file *file = files->all.items[i];
 
 		if (!file->in_use && file != files->vdso) {
+			withdraw_names(files, file);
 			free_file(files, file);
 			continue;
 		}

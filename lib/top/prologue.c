@@ -5,8 +5,8 @@
 #include "stream/meta.h"
 
 /* These are about samples that have gone, which were named already. */
-static const char *const spent[] = { "sym",	"pending",   "lost",   "throttle",
-				     "unnamed", "truncated", "string", "end" };
+static const char *const spent[] = { "sym",	  "pending", "lost", "throttle", "unnamed",
+				     "truncated", "string",  "end",  "forget" };
 
 static void forget(struct prologue *prologue, uint64_t pid)
 {

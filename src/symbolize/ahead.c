@@ -30,7 +30,7 @@ static void see_metadata(struct section *section, struct str line)
 	    str_is(name, "fields"))
 		ahead->at_end = true;
 	else if (str_is(name, "sym") && meta_get(line, "file").ptr)
-		metadata_take_file_function(section, line);
+		metadata_take_file_function(section, line, ahead->peek.lines.number);
 	else if (str_is(name, "nameless"))
 		lacks_take_nameless(&section->lacks, line);
 	else if (!has_pid)

@@ -16,7 +16,7 @@ void builds_init(struct builds *builds, const struct options *options)
 	getrlimit(RLIMIT_NOFILE, &limit);
 	rlim_t room = MAX(limit.rlim_cur, SPARE_DESCRIPTORS + DESCRIPTORS_EACH) - SPARE_DESCRIPTORS;
 
-	*builds = (struct builds){ options, DICT_OF(struct build),
+	*builds = (struct builds){ options, DICT_OF(struct build *),
 				   .most_open = MIN(room / DESCRIPTORS_EACH, MOST_OPEN) };
 }
 
@@ -29,7 +29,11 @@ struct build *builds_get(struct builds *builds, struct str identity, struct str 
 		buf_add_char(&key, ' ');
 		buf_add(&key, path);
 	}
-	return dict_put(&builds->all, buf_str(&key), NULL);
+	struct build **build = dict_put(&builds->all, buf_str(&key), NULL);
+
+	if (!*build)
+		*build = xcalloc(1, sizeof **build);
+	return *build;
 }
 
 void builds_drop(struct builds *builds, struct build *build)
@@ -40,6 +44,24 @@ void builds_drop(struct builds *builds, struct build *build)
 	binary_free(build->binary);
 	free(build->path);
 	*build = (struct build){ 0 };
+}
+
+static bool keeps_build(void *slot, void *context)
+{
+	struct build *build = *(struct build **)slot;
+
+	(void)context;
+	if (!build_survives_sweep(build)) {
+		free(build);
+		return false;
+	}
+	build->in_use = false;
+	return true;
+}
+
+void builds_sweep(struct builds *builds)
+{
+	dict_sift(&builds->all, keeps_build, NULL);
 }
 
 static void make_room(struct builds *builds)

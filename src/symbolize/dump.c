@@ -103,7 +103,9 @@ void dump_tables(struct section *section)
 	struct kernel *kernel = &section->kernel;
 	struct table table = { section };
 
-	dict_each(struct file, file, &section->files.by_mapping) {
+	dict_each(struct file *, each, &section->files.by_mapping) {
+		struct file *file = *each;
+
 		if (!file->was_hit)
 			continue;
 		table.place = (struct place){ file->dso, file->identity };

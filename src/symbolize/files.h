@@ -8,7 +8,9 @@
 struct file_names {
 	struct given given;
 	struct ranges missed; /* a new line for one of these offsets may change a known answer */
+	uint64_t last_line; /* of those lines; looking ahead takes them early */
 	bool awaited; /* looking ahead has been given up */
+	bool in_use; /* during a sweep */
 };
 
 enum file_kind {
@@ -27,17 +29,22 @@ struct file {
 	struct build *build; /* likewise */
 	int trouble; /* why the build was not found, as builds_find says; 0 before it is tried */
 	bool was_hit;
+	bool in_use; /* set before a sweep */
+	char texts[]; /* of path and identity */
 };
 
 struct files {
-	struct dict by_mapping, names;
-	struct arena texts;
+	struct dict by_mapping, names; /* of pointers */
 };
 
 void files_init(struct files *files);
-/* Results never move. */
+/* Results live until a sweep finds them unused. */
 struct file *files_get(struct files *files, struct str identity, struct str path, bool is_data);
 struct file_names *files_names(struct files *files, struct str identity);
+/* Drops the #sym lines of an identity, unless one has been taken from after this line. */
+void files_forget_names(struct files *files, struct str identity, uint64_t line_number);
+/* Frees the files that are not in_use, and marks the builds of the others as in_use. */
+void files_sweep(struct files *files);
 void files_clear_memos(struct files *files);
 /* Leaves the set empty and ready for use. */
 void files_clear(struct files *files);

@@ -16,6 +16,7 @@ enum lack {
 	LACK_KERNEL_RANGE,
 	LACK_GUEST,
 	LACK_ADDRESS,
+	LACK_POOLED,
 	LACKS,
 };
 
@@ -30,6 +31,9 @@ void lacks_init(struct lacks *lacks);
 uint32_t lacks_unnamed(struct lacks *lacks, struct str dso, enum lack lack,
 		       const struct file *file);
 void lacks_count_unnamed(struct lacks *lacks, uint32_t tag);
+/* Once there are very many tags, adds those of fewest samples into one. If so, all tags are void.
+ */
+bool lacks_pool_least(struct lacks *lacks);
 void lacks_take_nameless(struct lacks *lacks, struct str line);
 /* What a #nameless line has said about this dso, or NULL. */
 const char *lacks_nameless_cause(const struct lacks *lacks, struct str dso);

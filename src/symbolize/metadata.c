@@ -58,6 +58,7 @@ static void take_mmap(struct section *section, struct str line)
 	if (meta_get(line, "offset").ptr)
 		mapping.offset = number_at(section, line, "offset");
 	meta_get_text(line, "path", &section->scratch);
+	section_sweep_files(section);
 	mapping.owner =
 		files_get(&section->files, identity.len ? identity : meta_get(line, "stamp"),
 			  buf_str(&section->scratch), str_is(meta_get(line, "data"), "1"));
@@ -95,7 +96,7 @@ static void take_pending(struct section *section, struct str line)
 		late_open_batch(&ahead->late, space->pid);
 }
 
-bool metadata_take_file_function(struct section *section, struct str line)
+bool metadata_take_file_function(struct section *section, struct str line, uint64_t line_number)
 {
 	SCOPED(arena_free) struct arena texts = { 0 };
 	struct str identity = meta_get(line, "file");
@@ -106,6 +107,7 @@ bool metadata_take_file_function(struct section *section, struct str line)
 	struct file_names *names = files_names(&section->files, identity);
 
 	given_add(&names->given, &function);
+	names->last_line = line_number;
 	if (reliance_is_broken(&names->missed, function.function.offset, given_end(&function))) {
 		section_clear_memos(section);
 		ranges_free(&names->missed);
@@ -116,20 +118,31 @@ bool metadata_take_file_function(struct section *section, struct str line)
 static void take_sym(struct section *section, struct str line)
 {
 	SCOPED(arena_free) struct arena texts = { 0 };
-	bool was_seen = section->input->reader.lines.number <= section->ahead.peek.lines.number;
+	uint64_t number = section->input->reader.lines.number;
+	bool was_seen = number <= section->ahead.peek.lines.number;
 	struct given_function function;
 
 	if (!given_parse(line, &texts, &function))
 		refuse(section, line,
 		       meta_get(line, "since").ptr ? "start, size and since" : "start and size");
 	if (meta_get(line, "file").ptr) {
-		if (!was_seen && !metadata_take_file_function(section, line))
+		if (!was_seen && !metadata_take_file_function(section, line, number))
 			refuse(section, line, "file");
 	} else if (!meta_get(line, "pid").ptr) {
 		kernel_add_function(&section->kernel, &function);
 	} else {
 		space_add_jit(section_space(section, pid_at(section, line, "pid")), &function);
 	}
+}
+
+static void take_forget(struct section *section, struct str line)
+{
+	struct str identity = meta_get(line, "file");
+
+	if (!identity.len)
+		refuse(section, line, "file");
+	if (!section->options->dump)
+		files_forget_names(&section->files, identity, section->input->reader.lines.number);
 }
 
 static void take_kmap(struct section *section, struct str line)
@@ -197,7 +210,7 @@ void metadata_take(struct section *section, struct str line)
 		{ "kmap", take_kmap },	       { "kernel", take_kernel },
 		{ "host", take_host },	       { "run", take_run },
 		{ "nameless", take_nameless }, { "format", take_format },
-		{ "string", take_string },
+		{ "string", take_string },     { "forget", take_forget },
 	};
 	struct str name = meta_name(line);
 

@@ -1,10 +1,12 @@
 #include "section.h"
 
+#include <sys/param.h>
+
 #include "base/num.h"
 #include "common/stage.h"
 #include "dump.h"
 
-enum { MEMO_BOUND = 48 << 20 };
+enum { MEMO_BOUND = 48 << 20, FEWEST_FILES_SWEPT = 1024 };
 
 void section_init(struct section *section, const struct options *options, struct input *input)
 {
@@ -46,6 +48,7 @@ void section_close(struct section *section)
 	ahead_clear(&section->ahead);
 	kernel_clear(&section->kernel);
 	files_clear(&section->files);
+	section->files_kept = 0;
 	array_free(&section->layout.parts);
 	section->is_open = false;
 }
@@ -80,16 +83,39 @@ void section_clear_memos(struct section *section)
 
 void section_give_memo(struct section *section, struct file *file)
 {
-	file->memo = arena_alloc(&section->files.texts, sizeof *file->memo);
+	file->memo = xmalloc(sizeof *file->memo);
 	memo_init(file->memo, &section->account);
 }
 
 void section_bound_memory(struct section *section)
 {
-	if (section->account.bytes > MEMO_BOUND)
+	if (lacks_pool_least(&section->lacks) || section->account.bytes > MEMO_BOUND)
 		section_clear_memos(section);
 	if (speller_memory(&section->speller) > MEMO_BOUND)
 		speller_clear(&section->speller);
+}
+
+void section_sweep_files(struct section *section)
+{
+	struct files *files = &section->files;
+
+	/* A dump lists at the end every file that was hit. */
+	if (files->by_mapping.values.count <= MAX(2 * section->files_kept, FEWEST_FILES_SWEPT) ||
+	    section->options->dump)
+		return;
+	idmap_each(slot, &section->spaces) {
+		const struct ranges *maps = &((struct space *)slot->value)->maps;
+
+		for (size_t i = 0; i < maps->count; i++)
+			((struct file *)ranges_at(maps, i)->owner)->in_use = true;
+	}
+	files_sweep(files);
+	if (section->kernel.image)
+		section->kernel.image->in_use = true;
+	sources_sweep(&section->sources);
+	builds_sweep(&section->builds);
+	/* Names that are never withdrawn must not make the sweeps quadratic. */
+	section->files_kept = MAX(files->by_mapping.values.count, files->names.values.count / 4);
 }
 
 struct place section_place(struct section *section, struct space *space, uint64_t address,

@@ -30,6 +30,7 @@ struct section {
 	struct layout layout;
 	struct idmap spaces; /* by pid */
 	struct files files;
+	size_t files_kept; /* by the last sweep */
 	struct kernel kernel;
 	struct ahead ahead;
 	struct payloads payloads;
@@ -48,6 +49,8 @@ void section_replace_space(struct section *section, uint64_t pid, struct space *
 void section_clear_memos(struct section *section);
 /* Between records: clears the memos if they have outgrown their bound. */
 void section_bound_memory(struct section *section);
+/* Between lines: forgets the files that no process has mapped any more, once there are many. */
+void section_sweep_files(struct section *section);
 
 void section_give_memo(struct section *section, struct file *file);
 

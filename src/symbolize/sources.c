@@ -32,6 +32,22 @@ static void free_source(struct source *source)
 	free(source);
 }
 
+void sources_sweep(struct sources *sources)
+{
+	struct idmap kept = { 0 };
+
+	idmap_each(slot, &sources->by_build) {
+		struct source *source = slot->value;
+
+		if (build_survives_sweep(source->build))
+			idmap_put(&kept, slot->id, source);
+		else
+			free_source(source);
+	}
+	idmap_free(&sources->by_build);
+	sources->by_build = kept;
+}
+
 void sources_close(struct sources *sources)
 {
 	idmap_each(slot, &sources->by_build)

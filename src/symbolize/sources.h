@@ -12,5 +12,7 @@ struct sources {
 
 /* Empty where nothing is known. Valid until the next call. */
 const struct source_place *sources_find(struct section *section, const struct place *place);
+/* Lets go of the builds that builds_sweep is about to free. */
+void sources_sweep(struct sources *sources);
 /* Ends all addr2line processes. */
 void sources_close(struct sources *sources);

@@ -5,6 +5,7 @@ load ../sampling
 
 RECORDS=100000000
 PROCESSES=100000
+PROGRAMS=50000
 CHURN_SECONDS=600
 
 note() { echo "#   $*" >&3; }
@@ -42,7 +43,7 @@ soak() {
 	start setsid sh -c "pmu-sample ${EXACT[*]} sh -c '$3' | symbolize | histo | tee histogram | fmt" >table 2>errors
 	watch_memory "$PID" >memory
 	wait "$PID"
-	delivered=$(columns sym samples <histogram | awk -v sym="$1" '$1 == sym { print $2 }')
+	delivered=$(columns sym samples <histogram | awk -v sym="$1" '$1 == sym { sum += $2 } END { print sum }')
 	lost=$(sum_of lost samples <histogram)
 	note "$delivered samples in $1 and $lost lost, in $SECONDS s"
 	((delivered <= $2 && delivered + lost >= $2 && lost < $2 / 100))
@@ -56,6 +57,12 @@ soak() {
 
 @test "so do 100,000 processes" {
 	soak touch_a $((100 * PROCESSES)) "yes a | head -n $PROCESSES | xargs -n 1 ./acts"
+}
+
+@test "and 50,000 different programs, which replace each other" {
+	workload acts -Wl,--build-id=none
+	chmod 700 .
+	soak touch_a $((100 * (PROGRAMS + 2))) "bash $ROOT/tests/workloads/disposable.bash $PROGRAMS ./acts a"
 }
 
 @test "pmu-top and histo -d stay level through ten minutes of processes that come and go" {
