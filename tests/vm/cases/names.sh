@@ -4,13 +4,14 @@
 
 test_a_module_that_is_loaded_during_the_run_is_named() {
 	[ ! -e /dev/nvme0n1 ] || rmmod nvme nvme_core
-	pmu-sample -a -e cycles:k -c 20000 -o raw &
+	# Every request passes these, whereas a period of cycles can fall in step with the loop.
+	pmu-sample -a -e block:block_rq_issue,block:block_rq_complete --call-graph fp -o raw &
 	until grep -qs '^#types' raw; do sleep 0.1; done
 	load_nvme
-	dd if=/dev/nvme0n1 of=/dev/null bs=512 count=2000 iflag=direct 2>/dev/null
+	dd if=/dev/nvme0n1 of=/dev/null bs=512 count=200 iflag=direct 2>/dev/null
 	kill $!
 	wait $!
-	symbolize raw | columns dso sym | sort -u >rows
+	symbolize raw | columns stack | tr ';`' '\n ' | sort -u >rows
 	contains "$(cat rows)" '[nvme] nvme_queue_rq'
 	contains "$(cat rows)" '[nvme_core] nvme_'
 	same "$(grep -c ' \$[xd]' rows)" 0
