@@ -72,6 +72,16 @@ refused() {
 	contains "$output" 'in:60004: "many"'
 }
 
+@test "rows of several lines give the same from a file and in odd pieces, and their lines are counted" {
+	awk 'BEGIN {
+		print "name,bytes"
+		for (i = 0; i < 200000; i++) printf "\"%d\n%d\",%s\n", i % 7, i % 3, i == 100000 ? 0.5 : i }' >in
+	by_name in | cmp - <(dd if=in bs=4093 status=none | by_name)
+	sed -i '300000s/$/"x/' in
+	run -1 by_name in
+	contains "$output" 'in:300000: a stray double quote'
+}
+
 @test "CSV files and streams can be read together" {
 	profile '5 f' >stream
 	same "$(histo --no-children -s sym stream - stream <<<$'event,sym,period\ncycles,f,1' | rows samples period)" "3 11"
