@@ -112,7 +112,8 @@ The first five need *-a* or *-C*. Tool events and sensors have the one scope *al
 	Stop after _N_ intervals.
 
 *--timeout* _MS_
-	Stop after counting for this long. At either limit, a command gets SIGTERM.
+	Stop after counting for this long. At either limit, a command gets SIGTERM, as do its
+	descendants other than daemons.
 
 *-D*, *--delay* _MS_
 	Wait before counting. Times start when the counting does.

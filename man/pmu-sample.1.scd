@@ -13,7 +13,8 @@ pmu-sample - sample events, and write their raw addresses and stacks
 *pmu-sample* asks the kernel for samples and writes them, in time order, as a record stream for
 *symbolize*(1). It runs until its target ends, *--duration* has passed, or it gets SIGINT, SIGTERM or
 SIGHUP. It then writes *#end*, so that Ctrl-C makes a pipeline print its report. A command that still
-runs gets SIGTERM, and is waited for. A second signal ends *pmu-sample* at once.
+runs gets SIGTERM, as do its descendants other than daemons, and is waited for. A second signal ends
+*pmu-sample* at once. If *pmu-sample* is killed outright, only the command itself gets SIGTERM.
 
 While the records go to standard output, the command's standard output goes to standard error.
 At a terminal, a progress line shows samples and losses.

@@ -99,6 +99,25 @@ leaves_nothing() {
 	leaves_nothing pmu-top --stdio -e page-faults:u ./acts mark=up await=never
 }
 
+@test "a source that stops a script stops its jobs too, but no daemon" {
+	cat >script <<-'END'
+		setsid ./acts mark=detached await=go mark=survived &
+		sh -c './acts mark=up await=never; :'
+		:
+	END
+	for source in "pmu-sample ${EXACT[*]}" 'pmu-count -e page-faults:u'; do
+		rm -f up detached go survived
+		# shellcheck disable=SC2086 # several words
+		start setsid $source sh script >out 2>errors
+		await test -e up -a -e detached
+		kill "$PID"
+		finish "$PID"
+		touch go
+		await session_is_empty "$PID" >left
+		await test -e survived
+	done
+}
+
 @test "whatever ends a filter, the programs that it asks end too" {
 	ulimit -c 0
 	pmu-sample "${EXACT[@]}" -o raw ./acts a

@@ -10,6 +10,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "proc/tasks.h"
 
 static _Noreturn void run_child(char *const argv[], int gate, bool divert_stdout)
 {
@@ -90,4 +91,14 @@ void command_signal(const struct command *command, int signal_number)
 {
 	if (command->pid > 0 && !command->ended)
 		kill(command->pid, signal_number);
+}
+
+void command_signal_family(const struct command *command, int signal_number)
+{
+	SCOPED(tasks_free) struct tasks family = { 0 };
+
+	if (command->pid > 0 && !command->ended)
+		tasks_list_family(&family, command->pid);
+	array_each(pid, &family)
+		kill(*pid, signal_number);
 }

@@ -23,3 +23,5 @@ bool command_start(struct command *command, struct err *err);
 bool command_wait(struct command *command, int timeout_ms);
 /* Does nothing once it has ended. */
 void command_signal(const struct command *command, int signal_number);
+/* The same, for its descendants too: a shell that dies leaves its job running. */
+void command_signal_family(const struct command *command, int signal_number);

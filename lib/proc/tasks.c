@@ -120,6 +120,30 @@ bool tasks_read_facts(pid_t tid, struct task_facts *facts)
 	return facts->pid;
 }
 
+void tasks_list_family(struct tasks *out, pid_t child)
+{
+	SCOPED(tasks_free) struct tasks all = { 0 };
+	ARRAY(struct task_facts) kin = { 0 };
+	struct task_facts facts;
+	size_t next = out->count;
+
+	array_push(out, child);
+	/* /proc may be that of another pid namespace, whose numbers are not ours. */
+	if (!tasks_read_facts(child, &facts) || facts.parent_pid != getpid())
+		return;
+	pid_t session = getsid(child);
+
+	tasks_list_processes(&all);
+	array_each(pid, &all)
+		if (*pid != child && getsid(*pid) == session && tasks_read_facts(*pid, &facts))
+			array_push(&kin, facts);
+	for (; next < out->count; next++)
+		array_each(each, &kin)
+			if (each->parent_pid == out->items[next])
+				array_push(out, each->pid);
+	array_free(&kin);
+}
+
 pid_t tasks_process_of(pid_t tid)
 {
 	struct task_facts facts;

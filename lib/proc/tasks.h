@@ -18,6 +18,10 @@ void tasks_free(struct tasks *tasks);
 void tasks_list_processes(struct tasks *out);
 void tasks_list_threads(struct tasks *out, pid_t pid);
 
+/* Appends a child of ours, and then its descendants, parents first. Those that have left for a
+ * session of their own, as daemons do, are not listed. */
+void tasks_list_family(struct tasks *out, pid_t child);
+
 struct task_facts {
 	pid_t pid; /* of the thread's process */
 	pid_t inner_pid; /* the same, in its own pid namespace */

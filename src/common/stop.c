@@ -116,6 +116,6 @@ bool stop_command(struct command *command)
 	/* Ctrl-C has reached the command too; a second signal would cut its clean-up short. */
 	if (first_signal == SIGINT && command_wait(command, GRACE_MS))
 		return true;
-	command_signal(command, SIGTERM);
+	command_signal_family(command, SIGTERM);
 	return command_wait(command, GRACE_MS);
 }

@@ -18,6 +18,6 @@ bool stop_take_request(void);
 /* "SIGINT" and so on, for #end. */
 const char *stop_signal_name(void);
 
-/* Asks a command that still runs to end, and waits a moment for it; true if it has ended.
- * It is never killed outright, since it may have data to save. */
+/* Asks a command that still runs, and its descendants, to end, and waits a moment; true if it
+ * has. It is never killed outright, since it may have data to save. */
 bool stop_command(struct command *command);
