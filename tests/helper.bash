@@ -6,6 +6,8 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BIN=${PMUPIPE_BIN:-$ROOT/bin}
 PATH=$BIN:$PATH
 export LC_ALL=C.UTF-8
+# tmux and script run their commands in it, and a build account's own may be nologin.
+export SHELL=$BASH
 # They name descriptors that bats has put to other uses, and rustc would trust them.
 unset MAKEFLAGS MFLAGS
 
