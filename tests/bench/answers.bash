@@ -49,3 +49,23 @@ samples_agree() {
 sums_agree() {
 	cmp -s <(awk -F'\t' '!/^#/ { print $3, $5 }' ours.out | sort) <(sort "$BEST.out")
 }
+
+# flame_is_whole INPUT
+flame_is_whole() {
+	local samples
+	samples=$("${PERFS[0]}" script -G -F period -i "$1.data" | wc -l)
+	[[ $(grep -m1 -oP '<title>all: 100.00%, \K[0-9,]+' ours.out | tr -d ,) == "$samples" ]]
+}
+
+# pprof_is_whole INPUT: a sample's values are its count and its period.
+pprof_is_whole() {
+	[[ $(zcat ours.out | protoc-c --proto_path="$ROOT/lib" --decode=perftools.Profile render/perftools.proto |
+		awk '$1 == "value:" && count++ % 2 { sum += $2 } END { printf "%.0f", sum }') == "$(period_of "$1")" ]]
+}
+
+# How often the two busiest tasks ran, in scheduler summaries.
+runs_agree() {
+	local ours
+	ours=$(awk '$1 ~ /^[0-9]+$/ { print $4 }' ours.out | sort -rn | sed -n 1,2p)
+	[[ $ours && $ours == "$(sed -nE 's/.*\] +-?[0-9]+ +([0-9]+) .*/\1/p' "$BEST.out" | sort -rn | sed -n 1,2p)" ]]
+}

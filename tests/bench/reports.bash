@@ -103,8 +103,9 @@ job_folded() {
 	local named='symbolize --no-inline stacks.raw'
 	folded '... folded, from perf.data' stacks
 	versus '... folded' 2 stacks 'folded_is_whole stacks' "$named | fmt --folded" "${OTHERS[@]:-perf script --no-inline -i stacks.data}"
-	versus '... as a flame graph' 2 stacks - "$named | fmt --flame" "${OTHERS[@]:-perf script --no-inline -i stacks.data}"
-	versus '... as pprof' 2 stacks - "$named | fmt --pprof" "${OTHERS[@]:-perf script --no-inline -i stacks.data}"
+	versus '... as a flame graph' 2 stacks 'flame_is_whole stacks' "$named | fmt --flame" \
+		"${OTHERS[@]:-perf script --no-inline -i stacks.data}"
+	versus '... as pprof' 2 stacks 'pprof_is_whole stacks' "$named | fmt --pprof" "${OTHERS[@]:-perf script --no-inline -i stacks.data}"
 }
 
 job_jvm() {
@@ -149,7 +150,7 @@ job_fields() {
 
 job_timehist() {
 	versus '... as scheduler history' 2 sched rows_agree 'pmu-timehist sched.raw | fmt' 'perf sched timehist -i sched.data'
-	versus '... and its summary' 2 sched - 'pmu-timehist -s sched.raw | fmt' 'perf sched timehist -s -i sched.data'
+	versus '... and its summary' 2 sched runs_agree 'pmu-timehist -s sched.raw | fmt' 'perf sched timehist -s -i sched.data'
 }
 
 job_annotate() {
@@ -159,7 +160,8 @@ job_annotate() {
 }
 
 job_diff() {
-	versus 'Diff of two flat profiles' 4 'flat.named flat2.named' - 'pmu-diff flat.named flat2.named | fmt' 'perf diff flat.data flat2.data'
+	versus 'Diff of two flat profiles' 4 'flat.named flat2.named' shares_agree 'pmu-diff flat.named flat2.named | fmt' \
+		'perf diff flat.data flat2.data'
 }
 
 job_table() {
