@@ -9,12 +9,13 @@ cron() {
 	env -i setsid -w /bin/sh -c "exec <&-; export PATH=$BIN:/usr/bin:/bin; $1"
 }
 
+# Samples in a stripped libc would earn a warning. A period of 100 steps over the start-up.
 @test "under cron a good run says nothing" {
 	while read -r line; do
 		run -0 --separate-stderr cron "$line"
 		same "$line: $stderr" "$line: "
 	done <<-EOF
-		pmu-sample -e page-faults:u -c 25 -g ./acts a b | symbolize | zstd -q >kept.zst
+		pmu-sample -e page-faults:u -c 100 -g ./acts a b | symbolize | zstd -q >kept.zst
 		zstdcat kept.zst | histo | pmu-fmt >table
 		zstdcat kept.zst | pmu-fmt --flame >flame.svg
 		pmu-sample ${EXACT[*]} --duration 0.1 -o raw ./acts await=never
