@@ -3,8 +3,10 @@
 
 # top_shares FILE: the twenty largest percentages that start a row of a report, CSV or JSON. Each
 # counts once, since overloads that call each other are one row for us and two for perf.
+# Only perf writes a share of 0.
 top_shares() {
-	sed -nE 's/^(\{"overhead": ?| *)\+?(-?[0-9]+\.[0-9]+)[%, ].*/\2/p' "$1" | sort -gru | sed -n 1,20p
+	sed -nE 's/^(\{"overhead": ?| *)\+?(-?[0-9]+\.[0-9]+)[%, ].*/\2/p' "$1" |
+		awk '$1 != 0 { printf "%.2f\n", $1 }' | sort -gru | sed -n 1,20p
 }
 
 # shares_agree [TOLERANCE]: names are not compared, since aliases are chosen differently.
