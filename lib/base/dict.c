@@ -129,12 +129,12 @@ void dict_put_many(struct dict *dict, const struct str *keys, size_t count, void
 	}
 }
 
-void dict_sift(struct dict *dict, bool (*keeps)(void *value, void *context), void *context)
+void dict_sift(struct dict *dict, bool (*keeps)(void *value))
 {
 	struct dict kept = { dict->value_size };
 
 	dict_each(void, value, dict)
-		if (keeps(value, context))
+		if (keeps(value))
 			memcpy(dict_put(&kept, dict_key(dict, value), NULL), value,
 			       dict->value_size);
 	dict_free(dict);

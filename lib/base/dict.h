@@ -37,7 +37,7 @@ struct str dict_key(const struct dict *dict, const void *value);
 /* A value's place in dict->values. */
 uint32_t dict_index(const void *value);
 /* Keeps the entries for which keeps is true. They move, and get new indexes. */
-void dict_sift(struct dict *dict, bool (*keeps)(void *value, void *context), void *context);
+void dict_sift(struct dict *dict, bool (*keeps)(void *value));
 size_t dict_memory(const struct dict *dict);
 /* Leaves the dict empty and ready for use. */
 void dict_free(struct dict *dict);

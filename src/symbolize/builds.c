@@ -46,11 +46,10 @@ void builds_drop(struct builds *builds, struct build *build)
 	*build = (struct build){ 0 };
 }
 
-static bool keeps_build(void *slot, void *context)
+static bool keeps_build(void *slot)
 {
 	struct build *build = *(struct build **)slot;
 
-	(void)context;
 	if (!build_survives_sweep(build)) {
 		free(build);
 		return false;
@@ -61,7 +60,7 @@ static bool keeps_build(void *slot, void *context)
 
 void builds_sweep(struct builds *builds)
 {
-	dict_sift(&builds->all, keeps_build, NULL);
+	dict_sift(&builds->all, keeps_build);
 }
 
 static void make_room(struct builds *builds)

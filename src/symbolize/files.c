@@ -92,11 +92,10 @@ static void free_names(struct file_names *names)
 	free(names);
 }
 
-static bool keeps_file(void *slot, void *context)
+static bool keeps_file(void *slot)
 {
 	struct file *file = *(struct file **)slot;
 
-	(void)context;
 	if (!file->in_use) {
 		free_file(file);
 		return false;
@@ -109,11 +108,10 @@ static bool keeps_file(void *slot, void *context)
 }
 
 /* The source does not repeat a name that it has not withdrawn. */
-static bool keeps_names(void *slot, void *context)
+static bool keeps_names(void *slot)
 {
 	struct file_names *names = *(struct file_names **)slot;
 
-	(void)context;
 	if (!names->in_use && !names->given.ranges.count) {
 		free_names(names);
 		return false;
@@ -124,8 +122,8 @@ static bool keeps_names(void *slot, void *context)
 
 void files_sweep(struct files *files)
 {
-	dict_sift(&files->by_mapping, keeps_file, NULL);
-	dict_sift(&files->names, keeps_names, NULL);
+	dict_sift(&files->by_mapping, keeps_file);
+	dict_sift(&files->names, keeps_names);
 }
 
 void files_clear_memos(struct files *files)

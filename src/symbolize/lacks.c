@@ -159,9 +159,8 @@ static struct shortfall **list_worst_first(const struct lacks *lacks)
 	return list;
 }
 
-static bool has_samples(void *shortfall, void *context)
+static bool has_samples(void *shortfall)
 {
-	(void)context;
 	return ((struct shortfall *)shortfall)->samples;
 }
 
@@ -179,7 +178,7 @@ bool lacks_pool_least(struct lacks *lacks)
 		pool->samples += worst[i]->samples;
 		worst[i]->samples = 0;
 	}
-	dict_sift(&lacks->shortfalls, has_samples, NULL);
+	dict_sift(&lacks->shortfalls, has_samples);
 	return true;
 }
 
