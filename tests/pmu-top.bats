@@ -180,8 +180,10 @@ on_live_feed() {
 	need_perf
 	workload faults
 	contains "$(pmu-top -e page-faults:u -c 1 -s srcline -d 1000 ./faults)" faults.c:
+	with_stacks=$(pmu-top -e page-faults:u -c 1 --children -d 1000 ./faults)
+	contains "$with_stacks" "# Children  "
 	# Only the first stack copies are sure to fit the ring that an ordinary user gets.
-	contains "$(pmu-top -e page-faults:u -c 1 --children -d 1000 ./faults)" "# Children  "
+	((EUID != 0)) || contains "$with_stacks" "[.] main"
 	contains "$(pmu-top -e page-faults:u -c 1 -s dso_daddr -d 1000 ./faults)" "Data Object"
 }
 
